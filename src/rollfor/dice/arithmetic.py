@@ -1,0 +1,62 @@
+"""Exact arithmetic, shared by rolls and odds. Only the final total loses its fraction."""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeAlias
+
+from rollfor.dice.limits import MAX_PRODUCT
+from rollfor.errors import RollforError
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+Number: TypeAlias = "int | Fraction"
+Operator: TypeAlias = Callable[[Number, Number], Number]
+
+
+def ratio(top: Number, bottom: Number) -> Number:
+    if top % bottom == 0:
+        return top // bottom
+    import fractions  # slow to load, and most rolls never divide
+
+    return fractions.Fraction(top, bottom)
+
+
+def _within_limit(value: Number) -> Number:
+    if abs(value) > MAX_PRODUCT:
+        raise RollforError(f"The arithmetic passes the limit of {MAX_PRODUCT:,}. Use smaller numbers.")
+    return value
+
+
+def _divisor(value: Number) -> Number:
+    if value == 0:
+        raise RollforError("The expression divides by zero. Use a divisor that can't be 0.")
+    return value
+
+
+COMPARISONS: dict[str, Operator] = {
+    "<": lambda left, right: int(left < right),
+    ">": lambda left, right: int(left > right),
+    "<=": lambda left, right: int(left <= right),
+    ">=": lambda left, right: int(left >= right),
+    "==": lambda left, right: int(left == right),
+    "!=": lambda left, right: int(left != right),
+}
+SUMS: dict[str, Operator] = {"+": operator.add, "-": operator.sub}
+PRODUCTS: dict[str, Operator] = {
+    "*": lambda left, right: _within_limit(left * right),
+    "/": lambda left, right: _within_limit(ratio(left, _divisor(right))),
+    "//": lambda left, right: _within_limit(left // _divisor(right)),
+    "%": lambda left, right: left % _divisor(right),
+}
+OPERATORS = COMPARISONS | SUMS | PRODUCTS
+
+# The functions of a sheet's formulas. A half rounds up, as it does in Foundry's JavaScript.
+FUNCTIONS_OF_ONE: dict[str, Callable[[Number], Number]] = {
+    "floor": math.floor,
+    "ceil": math.ceil,
+    "round": lambda value: (2 * value + 1) // 2,
+    "abs": lambda value: max(value, -value),
+}
+FUNCTIONS_OF_MANY: dict[str, Callable[[list[Number]], Number]] = {"min": min, "max": max}
