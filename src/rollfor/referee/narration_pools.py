@@ -1,0 +1,129 @@
+"""Where lines come from: the files in tellings/, a ruleset's replacements, and the rotation over them."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import rtoml
+
+from rollfor.names import fold
+from rollfor.referee.story import Attempt, Turn
+
+GENERAL = "general"
+ROTATION = 10
+"""A built-in line is not heard again within this many like results."""
+PLACEHOLDER = re.compile(r"\{(\w*)\}")
+
+Line = str | Mapping[str, str]
+"""A sentence, or the fields of a consequence."""
+Tellings = Mapping[str, Mapping[str, Sequence[Any]]]
+
+_FOLDER = Path(__file__).parent / "tellings"
+
+
+class _Source(NamedTuple):
+    topic: str
+    label: str
+    pools: Mapping[str, Any]
+
+
+@cache
+def built_in_topics() -> dict[str, Path]:
+    return {path.stem.replace("-", " "): path for path in _FOLDER.glob("*.toml")}
+
+
+@cache
+def built_in(topic: str) -> dict[str, Any]:
+    """A topic's file, or nothing for a topic that a house rule brought."""
+    path = built_in_topics().get(topic)
+    return rtoml.loads(path.read_text(encoding="utf-8")) if path else {}
+
+
+def fill(line: str, values: Mapping[str, str]) -> str:
+    """Put the values in, in one pass, so that braces in a name or an action stay as they were typed."""
+    text = PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), line)
+    return text[:1].upper() + text[1:]
+
+
+class Pools:
+    """The lines that suit one attempt, from the closest fit (its action) to the loosest (general)."""
+
+    def __init__(self, house: Tellings, attempt: Attempt, turn: Turn) -> None:
+        self._house = {fold(topic): pools for topic, pools in house.items()}
+        self._sources = list(_sources(attempt))
+        self._turn = turn
+
+    def draw(self, pool: str, usable: Callable[[Line], bool] = lambda line: True) -> Line:
+        """The next line. A pool too short for the rotation hands its spare turns to the next source."""
+        for source in self._sources:
+            if lines := [line for line in self._house.get(source.topic, {}).get(pool, ()) if usable(line)]:
+                return lines[self._turn(f"{source.topic}/{pool}") % len(lines)]  # type: ignore[no-any-return]
+            if lines := [line for line in source.pools.get(pool, ()) if usable(line)]:
+                place = self._turn(f"{source.label}/{pool}") % max(len(lines), ROTATION)
+                if place < len(lines):
+                    return lines[place]  # type: ignore[no-any-return]
+        raise LookupError(f"tellings/general.toml needs {ROTATION} lines in {pool}")
+
+    def say(self, pool: str, **values: str) -> str:
+        return fill(str(self.draw(pool)), values)
+
+    @property
+    def quality(self) -> str:
+        """What the attempt puts to the test, as a noun: "watchfulness" for Perception."""
+        return next(str(source.pools["quality"]) for source in self._sources if "quality" in source.pools)
+
+
+def _sources(attempt: Attempt) -> Iterator[_Source]:
+    words = fold(attempt.words or "").split()
+    own, *fallbacks = _topics(attempt)
+    if not built_in(own):
+        yield _Source(own, own, {})
+        own = next(topic for topic in [*fallbacks, GENERAL] if built_in(topic))
+    topic = own
+    if closer := _cued(built_in(own).get("told_as", {}), words):
+        yield _Source(own, own, {})
+        topic = closer
+    while topic != GENERAL:
+        pools = built_in(topic)
+        actions = pools.get("actions", {})
+        if action := _cued({name: table["cues"] for name, table in actions.items()}, words):
+            yield _Source(topic, f"{topic}/{action}", actions[action])
+        yield _Source(topic, topic, pools)
+        topic = pools.get("like", GENERAL)
+    yield _Source(GENERAL, GENERAL, built_in(GENERAL))
+
+
+def _topics(attempt: Attempt) -> list[str]:
+    """The attempt's own topic, then those that stand in when it has no file."""
+    topic, ability = fold(attempt.topic), fold(attempt.ability)
+    if attempt.kind == "passive":
+        return [f"passive {topic}", "passive"]
+    if attempt.kind == "save":
+        return [topic if topic.endswith(" save") else f"{topic} save", "save"]
+    tool_family = _cued(built_in(GENERAL)["tools"], topic.split())
+    return [topic, tool_family or ability, ability]
+
+
+def _cued(cues: Mapping[str, str], words: Sequence[str]) -> str | None:
+    """The key whose cue comes first among the words, in any regular form: climb, climbs, climbing."""
+    by_cue = {cue: key for key, listed in cues.items() for cue in listed.split()}
+    for word in words if by_cue else ():
+        for stem in stems(word):
+            if stem in by_cue:
+                return by_cue[stem]
+    return None
+
+
+def stems(word: str) -> list[str]:
+    """The word, then what it might be a regular -s or -ing form of."""
+    if word.endswith("ing"):
+        root = word[:-3]
+        undoubled = [root[:-1]] if root[-1:] == root[-2:-1] else []
+        return [word, root + "e", root, *undoubled]
+    if word.endswith("ies"):
+        return [word, word[:-1], word[:-3] + "y"]
+    if word.endswith("s"):
+        return [word, word[:-1], word.removesuffix("es")]
+    return [word]

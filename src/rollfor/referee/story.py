@@ -1,0 +1,47 @@
+"""What a narrator is told about a check, and what it gives back. Types only, so that it is cheap to import."""
+
+from collections.abc import Callable
+
+import msgspec
+
+Turn = Callable[[str], int]
+"""Given a pool's name, returns how many times it was drawn on before, and counts this draw."""
+
+
+class Consequence(msgspec.Struct, omit_defaults=True):
+    """A concrete proposal. Nothing in it has happened until the GM applies it."""
+
+    text: str
+    damage: str | None = None
+    """Dice, such as "1d6"."""
+    condition: str | None = None
+    effect: str | None = None
+    takes: str | None = None
+    """A length of time, such as "10m"."""
+
+
+class Story(msgspec.Struct):
+    """How a result is told."""
+
+    narration: str
+    neutral: str
+    """The telling when the DC is hidden. It gives away pass or fail, and nothing of the margin."""
+    consequence: Consequence | None
+
+
+class Attempt(msgspec.Struct):
+    """One character's check, as far as the story needs it."""
+
+    character: str
+    topic: str
+    """In lower case: the skill, the tool, "initiative", "death save", or the ability of a raw check or save."""
+    ability: str
+    kind: str
+    """One of check, save and passive."""
+    tone: str
+    """One of masterful, exceptional, success, partial, failure and dramatic."""
+    success: bool
+    natural: str | None
+    """Either "high" or "low", when the die that counts shows its best or worst face."""
+    words: str | None
+    has_hp: bool
