@@ -66,6 +66,12 @@ class Operation(Struct):
             picked.update(place for place in places if self.matches(values[place]))
         return sorted(picked)
 
+    def select_new(self, values: Sequence[Number], first_new: int) -> list[int]:
+        """The positions picked among the dice that an explosion has just added."""
+        if self.by_rank:
+            return [place for place in self.select(values) if place >= first_new]
+        return [place for place in range(first_new, len(values)) if self.matches(values[place])]
+
     def survivors(self, values: Sequence[Number]) -> list[int]:
         """The positions that a keep or a drop leaves, ascending."""
         picked = self.select(values)

@@ -104,10 +104,8 @@ class Pool(Struct):
                 for place in picked:
                     live[place].exploded = True
                     live.append(self._another(thrown, source))
-                # A rank depends on every die; a value is judged on the new ones alone.
-                start = 0 if operation.by_rank else first_new
-                judged = operation.select([die.value for die in live[start:]])
-                picked = [start + place for place in judged if start + place >= first_new]
+                values += [die.value for die in live[first_new:]]
+                picked = operation.select_new(values, first_new)
         return live
 
     def _another(self, thrown: list[Die], source: Source) -> Die:
