@@ -1,0 +1,72 @@
+"""The form of an effect in a ruleset: what it applies to, what it does and what it costs."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+RollKind = Literal["check", "save"]
+Mode = Literal["normal", "advantage", "disadvantage"]
+# A number, or "level", "rank", "proficiency", an ability (its modifier) or "<ability> score".
+Amount = int | str
+
+
+class Clause(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """One rule of an effect. Each condition that is set must hold."""
+
+    on: tuple[RollKind, ...] = ("check",)
+    abilities: tuple[str, ...] = ()
+    skills: tuple[str, ...] = ()
+    chosen: Literal["ability", "skill"] | None = None
+    trained: bool | None = None
+    uses_skill: bool | None = None
+    passive: bool | None = None
+    from_rank: int = 0
+    requires: tuple[str, ...] = ()
+    unless: tuple[str, ...] = ()
+    situation: str | None = None
+    after: bool = False
+
+    bonus: Amount | None = None
+    times: int = 1
+    at_least: int | None = None
+    bonus_dice: str | dict[int, str] | None = None
+    mode: Literal["advantage", "disadvantage"] | None = None
+    proficiency: float | None = None
+    round_up: bool = False
+    raises_proficiency: int = 0
+    ability: str | None = None
+    die_floor: int | None = None
+    total_floor: Amount | None = None
+    reroll: int | Literal["any", "with advantage"] | None = None
+    fail: bool = False
+    incapacitates: bool = False
+
+
+class Effect(Clause, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A named condition, feature, spell, item or circumstance. Its own keys are its first clause."""
+
+    kind: Literal["condition", "spell", "feature", "item", "circumstance"] = "feature"
+    also: tuple[Clause, ...] = ()
+    aliases: tuple[str, ...] = ()
+    choices: dict[str, str] = {}
+    races: tuple[str, ...] = ()
+    armor: tuple[str, ...] = ()
+    field: str | None = None
+    level_of: str | None = None
+    ranked: bool = False
+    lent: bool = False
+    attunement: bool = False
+    cancels: tuple[str, ...] = ()
+
+    used_up: bool = False
+    lasts: str | None = None
+    uses: Amount | dict[int, int] | None = None
+    pool: str | None = None
+    recharge: Literal["short", "long"] = "long"
+    short_rest_restores: int = 0
+    refund: bool = False
+    long_rest_grants: str | None = None
+
+    @property
+    def clauses(self) -> tuple[Clause, ...]:
+        return (self, *self.also)
