@@ -1,28 +1,21 @@
 """The offline narrator: a result to two or three sentences, and a proposal for what follows."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from rollfor.names import fold
 from rollfor.referee.narration_house import check_tellings
 from rollfor.referee.narration_pools import Line, Pools, fill
 from rollfor.referee.narration_words import action_phrase
 from rollfor.referee.story import Attempt, Consequence, Story, Turn
-
-if TYPE_CHECKING:
-    from rollfor.rules import Ruleset
+from rollfor.rules import Ruleset
 
 __all__ = ["check_tellings", "guidance", "narrate_check", "narrate_contest", "narrate_group"]
 
-_GROUP = "the group"
 _MOST_NAMED = 6
 _CONSEQUENCE_POOLS = {"partial": "cost", "failure": "setback", "dramatic": "disaster"}
 _GUIDANCE = {
-    "masterful": "Narrate a masterful success, and add something extra: a find, impressed onlookers or an edge.",
+    "masterful": "Narrate a masterful success, with something extra: a find, impressed onlookers or an edge.",
     "exceptional": "Narrate a success with room to spare, and add one bonus detail.",
     "success": "Narrate a plain success: the character gets what they tried for, and no more.",
     "partial": "Narrate a near miss, then offer the player success at a cost, and let them choose.",
@@ -80,10 +73,11 @@ def narrate_contest(
 
 
 def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, turn: Turn) -> Story:
-    group = msgspec.structs.replace(_plainly(members[0], success), character=_GROUP, has_hp=False)
-    pools = Pools(rules.narration, group, turn)
     passed = [member for member in members if member.success]
     failed = [member for member in members if not member.success]
+    # The consequence names someone who stumbled. It is the group's, so it changes no one's sheet.
+    lead = msgspec.structs.replace(_plainly((failed or passed)[0], success), has_hp=False)
+    pools = Pools(rules.narration, lead, turn)
     spread = "mixed" if passed and failed else "all_passed" if passed else "all_failed"
     if passed and failed:
         verdict = "carried" if success else "dragged"
@@ -91,12 +85,12 @@ def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, tur
         verdict = "group_success" if success else "group_failure"
     told = " ".join(
         [
-            _opening(pools, group, _GROUP, "together"),
+            _opening(pools, lead, "the group", "together"),
             pools.say(spread, passed=_names(passed), failed=_names(failed)),
             pools.say(verdict),
         ]
     )
-    return Story(told, told, _consequence(rules, pools, group, conditions=False))
+    return Story(told, told, _consequence(rules, pools, lead, conditions=False))
 
 
 def _opening(pools: Pools, attempt: Attempt, name: str, wordless_pool: str) -> str:
@@ -140,7 +134,7 @@ def _consequence(
 
     def applies(line: Line) -> bool:
         fields = _fields(line)
-        if "condition" in fields and not (conditions and fold(fields["condition"]) in rules.effects):
+        if "condition" in fields and not (conditions and rules.effect_named(fields["condition"])):
             return False
         return attempt.has_hp or "damage" not in fields
 

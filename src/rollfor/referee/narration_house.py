@@ -1,11 +1,14 @@
 """Checking the [narration] table of a house-rules file."""
 
 import re
-from collections.abc import Collection
+from typing import Any
 
 from rollfor.errors import RollforError
 from rollfor.names import fold, nearest, unknown
 from rollfor.referee.narration_pools import PLACEHOLDER, built_in_topics
+from rollfor.referee.story import Consequence
+from rollfor.rules import Ruleset
+from rollfor.rules.durations import parse_duration
 
 CONSEQUENCE_POOLS = ("extra", "cost", "setback", "disaster")
 POOLS = {
@@ -25,17 +28,16 @@ POOLS = {
 }
 """Every pool, with the placeholders that its lines may use."""
 
-_CONSEQUENCE_KEYS = ("text", "damage", "condition", "effect", "takes")
+_DAMAGE = r"[0-9]{1,3}|([1-9][0-9]?)?[dD][1-9][0-9]{0,2}( ?[+-] ?[0-9]{1,3})?"
 _LONGEST_LINE = 500
 
 
-def check_tellings(data: object, own_topics: Collection[str] = ()) -> None:
-    """Refuse a mistaken [narration] table. `own_topics` are the ruleset's skills and abilities."""
+def check_tellings(data: object, rules: Ruleset | None = None) -> None:
+    """Refuse a mistaken [narration] table. With `rules`, its topics and conditions must be theirs."""
     if not isinstance(data, dict):
         raise RollforError("narration must be a table of topics, such as [narration.stealth].")
-    known = sorted({*built_in_topics(), *map(fold, own_topics)})
     for topic, pools in data.items():
-        _check_topic(topic, known)
+        _check_topic(topic, rules)
         if not isinstance(pools, dict):
             raise RollforError(f"narration.{topic} must be a table of pools. Valid: {', '.join(POOLS)}.")
         for pool, lines in pools.items():
@@ -45,28 +47,45 @@ def check_tellings(data: object, own_topics: Collection[str] = ()) -> None:
             if not isinstance(lines, list) or not lines:
                 raise RollforError(f'{key} must be a list of one or more lines, such as ["It works."].')
             for line in lines:
+                if isinstance(line, dict) and pool in CONSEQUENCE_POOLS:
+                    _check_consequence(key, line, rules)
+                    line = line["text"]
                 _check_line(key, pool, line)
 
 
-def _check_topic(topic: str, known: list[str]) -> None:
-    # Any tool can be a topic, so the list is open: only a near miss of a known name is a mistake.
-    bare = fold(topic).removeprefix("passive ").removesuffix(" save")
-    if fold(topic) not in known and bare not in known and nearest(topic, known, cutoff=0.85):
-        raise RollforError(f"narration.{topic}: {unknown('topic', topic, known)}")
+def _check_topic(topic: str, rules: Ruleset | None) -> None:
+    known = set(built_in_topics())
+    if rules:
+        checks = [*rules.skills, *rules.abilities, *rules.tools]
+        checks += [name for name, roll in rules.rolls.items() if roll.kind != "save"]
+        saves = [*rules.abilities, *(name.removesuffix(" save") for name in rules.rolls)]
+        known |= {*map(fold, checks), *(fold(f"{name} save") for name in saves)}
+    if fold(topic).removeprefix("passive ") in known:
+        return
+    # Without the ruleset any name may be a skill of its own, so only a near miss is surely a mistake.
+    if rules or nearest(topic, known, cutoff=0.85):
+        raise RollforError(f"narration.{topic}: {unknown('topic', topic, sorted(known))}")
+
+
+def _check_consequence(key: str, fields: dict[str, Any], rules: Ruleset | None) -> None:
+    for field, value in fields.items():
+        if field not in Consequence.__struct_fields__:
+            raise RollforError(f"{key}: {unknown('key', field, Consequence.__struct_fields__)}")
+        if not isinstance(value, str) or not value.strip():
+            raise RollforError(f"{key}: {field} must be text in quotes.")
+        if field == "damage" and not re.fullmatch(_DAMAGE, value):
+            raise RollforError(f'{key}: damage must be like "1d6", "2d4+1" or "3", not "{value[:80]}".')
+        if field in ("condition", "effect") and rules and not rules.effect_named(value):
+            raise RollforError(f"{key}: {unknown(field, value, rules.effects)}")
+    if "text" not in fields:
+        raise RollforError(f'{key}: a consequence needs a text, as in {{ text = "A fall.", takes = "1m" }}.')
+    try:
+        parse_duration(fields.get("takes", "0"))
+    except RollforError as error:
+        raise RollforError(f"{key}: takes: {error}") from None
 
 
 def _check_line(key: str, pool: str, line: object) -> None:
-    if isinstance(line, dict) and pool in CONSEQUENCE_POOLS:
-        for field, value in line.items():
-            if field not in _CONSEQUENCE_KEYS:
-                raise RollforError(f"{key}: {unknown('key', field, _CONSEQUENCE_KEYS)}")
-            if not isinstance(value, str) or not value.strip():
-                raise RollforError(f"{key}: {field} must be text in quotes.")
-        if "text" not in line:
-            raise RollforError(
-                f'{key}: a consequence needs a text, as in {{ text = "A fall.", damage = "1d6" }}.'
-            )
-        line = line["text"]
     if not isinstance(line, str) or not line.strip():
         raise RollforError(f"{key}: each line must be a sentence in quotes.")
     if len(line) > _LONGEST_LINE:

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import rtoml
+import tomli
 
 from rollfor.names import fold
 from rollfor.referee.story import Attempt, Turn
@@ -38,7 +38,7 @@ def built_in_topics() -> dict[str, Path]:
 def built_in(topic: str) -> dict[str, Any]:
     """A topic's file, or nothing for a topic that a house rule brought."""
     path = built_in_topics().get(topic)
-    return rtoml.loads(path.read_text(encoding="utf-8")) if path else {}
+    return tomli.loads(path.read_text(encoding="utf-8")) if path else {}
 
 
 def fill(line: str, values: Mapping[str, str]) -> str:
@@ -57,13 +57,17 @@ class Pools:
 
     def draw(self, pool: str, usable: Callable[[Line], bool] = lambda line: True) -> Line:
         """The next line. A pool too short for the rotation hands its spare turns to the next source."""
+        lines: list[Line]
         for source in self._sources:
-            if lines := [line for line in self._house.get(source.topic, {}).get(pool, ()) if usable(line)]:
-                return lines[self._turn(f"{source.topic}/{pool}") % len(lines)]  # type: ignore[no-any-return]
-            if lines := [line for line in source.pools.get(pool, ()) if usable(line)]:
+            if lines := list(filter(usable, self._house.get(source.topic, {}).get(pool, ()))):
+                return lines[self._turn(f"{source.topic}/{pool}") % len(lines)]
+            own = source.pools.get(pool, ())
+            if isinstance(own, str):  # What follows a failed save is a rule, so its wording doesn't vary.
+                return own
+            if lines := list(filter(usable, own)):
                 place = self._turn(f"{source.label}/{pool}") % max(len(lines), ROTATION)
                 if place < len(lines):
-                    return lines[place]  # type: ignore[no-any-return]
+                    return lines[place]
         raise LookupError(f"tellings/general.toml needs {ROTATION} lines in {pool}")
 
     def say(self, pool: str, **values: str) -> str:
@@ -77,14 +81,13 @@ class Pools:
 
 def _sources(attempt: Attempt) -> Iterator[_Source]:
     words = fold(attempt.words or "").split()
-    own, *fallbacks = _topics(attempt)
-    if not built_in(own):
-        yield _Source(own, own, {})
-        own = next(topic for topic in [*fallbacks, GENERAL] if built_in(topic))
-    topic = own
-    if closer := _cued(built_in(own).get("told_as", {}), words):
-        yield _Source(own, own, {})
-        topic = closer
+    topics = _topics(attempt)
+    topic = next(topic for topic in [*topics, GENERAL] if built_in(topic))
+    closer = _cued(built_in(topic).get("told_as", {}), words)
+    # Sources with no lines of their own, so that a ruleset's lines for these topics come first.
+    for name in topics if topic == GENERAL else topics[: topics.index(topic) + 1]:
+        yield _Source(name, name, {})
+    topic = closer or topic
     while topic != GENERAL:
         pools = built_in(topic)
         actions = pools.get("actions", {})
@@ -101,19 +104,16 @@ def _topics(attempt: Attempt) -> list[str]:
     if attempt.kind == "passive":
         return [f"passive {topic}", "passive"]
     if attempt.kind == "save":
-        return [topic if topic.endswith(" save") else f"{topic} save", "save"]
+        return [topic if topic.endswith(" save") else f"{topic} save", f"{ability} save", "save"]
     tool_family = _cued(built_in(GENERAL)["tools"], topic.split())
     return [topic, tool_family or ability, ability]
 
 
 def _cued(cues: Mapping[str, str], words: Sequence[str]) -> str | None:
-    """The key whose cue comes first among the words, in any regular form: climb, climbs, climbing."""
-    by_cue = {cue: key for key, listed in cues.items() for cue in listed.split()}
-    for word in words if by_cue else ():
-        for stem in stems(word):
-            if stem in by_cue:
-                return by_cue[stem]
-    return None
+    """The one key that the words point to, by a cue in any regular form: climb, climbs, climbing."""
+    spoken = {stem for word in words for stem in stems(word)}
+    found = [key for key, listed in cues.items() if spoken.intersection(listed.split())]
+    return found[0] if len(found) == 1 else None
 
 
 def stems(word: str) -> list[str]:

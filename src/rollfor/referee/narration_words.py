@@ -35,22 +35,36 @@ _NOT_NARRATIVE = {
     *("roll", "dc", "advantage", "disadvantage", "gm", "dm", "but", "mine", "i'll", "we'll"),
 }
 _JOINERS = {"and", "then", "or"}
+_SUBJECTS = {"i", "we", "i'm", "we're", "he", "she", "it", "they"}
+# With no "I" before it, a word is surely a verb only if one of these follows: "Drinking contest" is a noun.
+_AFTER_A_VERB = re.compile(
+    r"(?:the|an?|my|our|his|her|their|its|this|that|these|those|some|him|them|it|what|whether|if|for|to|at|in"
+    r"|into|on|onto|up|down|out|off|over|under|past|through|across|around|along|away|behind|with|from|open)"
+    r"|[A-Z]|$"
+)
+_REMARK = re.compile(
+    r"(?:think(?! (?:about|back|of|over|through))|(?:see|hear|notice)(?! (?:if|whether|what))"
+    r"|(?:feel|look) like)"
+)
+_QUESTION = re.compile(r"(?:do|does|did|can|could|is|are|am|would|will) (?:i|we|there|it|he|she|they)")
 
 
 def action_phrase(attempt: Attempt) -> str | None:
-    """ "I draw my bow" gives "draw their bow". None when the words are anything but one plain clause."""
-    text = (attempt.words or "").strip().replace("’", "'").rstrip(".!? ")
-    if len(text) > _LONGEST or not all(letter.isalnum() or letter in " ',-" for letter in text):
+    """The words "I draw my bow" give "draw their bow". None for anything but one plain statement."""
+    text = " ".join((attempt.words or "").split()).replace("’", "'").rstrip(".!? ")
+    if len(text) > _LONGEST or text.isupper() or not all(c.isalnum() or c in " ',-" for c in text):
         return None
     words = _without_lead_ins(text.split(), attempt)
-    verb_at = 1 if len(words) > 1 and words[0].lower().endswith("ly") and not _verb(words[0]) else 0
-    verb = _verb(words[verb_at]) if words else None
-    if verb is None or not _is_one_clause(words[verb_at:], verb):
+    adverb = [words.pop(0).lower()] if words and words[0].endswith("ly") and not _verb(words[0]) else []
+    verb = _verb(words[0]) if words else None
+    if verb is None or not _is_one_statement(words, verb):
         return None
-    if re.search(rf"\b{re.escape(attempt.topic)} (check|save)\b", text, re.IGNORECASE):
+    rest = " ".join(words[1:])
+    if text.startswith(words[0]) and not _AFTER_A_VERB.match(rest):
         return None
-    adverb = [word.lower() for word in words[:verb_at]]
-    return " ".join([*adverb, verb, *_in_third_person(words[verb_at + 1 :])])
+    if _REMARK.match(f"{verb} {rest}".lower()) or f"{attempt.topic} check" in text.lower():
+        return None
+    return " ".join([*adverb, verb, *_in_third_person(words[1:])])
 
 
 def _without_lead_ins(words: list[str], attempt: Attempt) -> list[str]:
@@ -67,15 +81,18 @@ def _without_lead_ins(words: list[str], attempt: Attempt) -> list[str]:
         words = words[len(found) :]
 
 
-def _is_one_clause(words: list[str], verb: str) -> bool:
-    plain = [word.lower() for word in words]
-    if any("," in word for word in plain) or _NOT_NARRATIVE.intersection(plain):
+def _is_one_statement(words: list[str], verb: str) -> bool:
+    plain = [word.lower().rstrip(",") for word in words]
+    if _NOT_NARRATIVE.intersection(plain) or _QUESTION.search(" ".join(plain)):
         return False
     if _OTHER_PEOPLE.intersection(plain) and _THIRD_PERSON.keys() & plain:
         return False  # "I tell them I'm a noble" would leave two meanings of "they".
-    for word, following in zip(plain, [*plain[1:], ""], strict=True):
-        # After "Kael sneaks in and..." or "...and I", a second verb would no longer agree with the first.
-        if word in _JOINERS and (plain[0] != verb or following in ("", "i", "we", "i'm", "we're")):
+    for word, following in zip(words, [*plain[1:], ""], strict=True):
+        if "," in word and not following.endswith("ing"):
+            return False
+        # After "Kael sneaks in and..." or "...and he", a second verb would no longer agree with the first.
+        inflected = plain[0] != verb or _verb(following) not in (None, following)
+        if word.lower() in _JOINERS and (inflected or not following or following in _SUBJECTS):
             return False
     return True
 
@@ -84,7 +101,8 @@ def _in_third_person(words: list[str]) -> list[str]:
     told = []
     for before, word in zip(["", *words], words, strict=False):
         swaps = _AGREEMENT if before.lower() == "i" else _THIRD_PERSON
-        told.append(swaps.get(word.lower(), word))
+        bare = word.rstrip(",")
+        told.append(swaps.get(bare.lower(), bare) + word[len(bare) :])
     return told
 
 

@@ -1,4 +1,4 @@
-"""What a narrator is told about a check, and what it gives back. Types only, so that it is cheap to import."""
+"""What a narrator is told about a check, and what it gives back. Types only: cheap to import."""
 
 from collections.abc import Callable
 
@@ -34,7 +34,7 @@ class Attempt(msgspec.Struct):
 
     character: str
     topic: str
-    """In lower case: the skill, the tool, "initiative", "death save", or the ability of a raw check or save."""
+    """In lower case: a skill, a tool, "initiative", "death save", or a raw check's or save's ability."""
     ability: str
     kind: str
     """One of check, save and passive."""
