@@ -1,0 +1,143 @@
+"""Finding the phrases of a text that bear on a check: those listed in evidence.toml, then the model's."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from rollfor.referee.encoder import WORD_STEPS, Reading
+from rollfor.referee.words import Word
+
+Effect = Literal["difficulty", "advantage", "disadvantage", "stakes", "alone", "time"]
+
+_MODEL_SURE = 0.6
+
+
+class Cue(msgspec.Struct):
+    """A phrase found in a text. `first` and `last` count words."""
+
+    effect: Effect
+    quote: str
+    first: int
+    last: int
+    steps: float = 0.0
+    seconds: int = 0
+    denied: bool = False
+
+
+class _Entry(msgspec.Struct, forbid_unknown_fields=True):
+    phrases: str
+    effect: Effect = "difficulty"
+    steps: float = 0.0
+    seconds: int = 0
+    only: list[str] = []
+
+
+class _PhraseFile(msgspec.Struct):
+    negations: str
+    bridges: str
+    multipliers: dict[str, float]
+    groups: dict[str, list[str]]
+    cues: list[_Entry]
+
+
+_Phrase = list[list[str]]
+"""For each word of the phrase, the words that may stand there."""
+
+
+@cache
+def _phrase_file() -> _PhraseFile:
+    text = Path(__file__).with_name("evidence.toml").read_text(encoding="utf-8")
+    return msgspec.convert(tomllib.loads(text), _PhraseFile)
+
+
+@cache
+def _phrases_for(label: str) -> dict[str, list[tuple[_Phrase, _Entry]]]:
+    """The phrases that count for this label, by first word: the longest first, then the most specific."""
+    groups = _phrase_file().groups
+    listed = [
+        ([slot.split("/") for slot in phrase.split()], entry)
+        for entry in _phrase_file().cues
+        if not entry.only or any(label in groups.get(name, [name]) for name in entry.only)
+        for phrase in entry.phrases.split(",")
+    ]
+    by_first: dict[str, list[tuple[_Phrase, _Entry]]] = {}
+    for phrase, entry in sorted(listed, key=lambda pair: (-len(pair[0]), not pair[1].only)):
+        for word in phrase[0]:
+            by_first.setdefault(word, []).append((phrase, entry))
+    return by_first
+
+
+def listed_cues(text: str, words: list[Word], label: str) -> list[Cue]:
+    """The listed phrases in `text`, for an action with this label. Those of one effect never overlap."""
+    cues = []
+    taken_until: dict[Effect, int] = {}
+    for first, word in enumerate(words):
+        for phrase, entry in _phrases_for(label).get(word.key, ()):
+            effect = "time" if entry.seconds else entry.effect
+            here = words[first : first + len(phrase)]
+            if first <= taken_until.get(effect, -1) or len(here) < len(phrase):
+                continue
+            if all(found.key in slot for found, slot in zip(here, phrase, strict=True)):
+                taken_until[effect] = last = first + len(phrase) - 1
+                cues.append(Cue(effect, "", first, last, entry.steps, entry.seconds))
+    return _in_context(cues, text, words)
+
+
+def find_cues(text: str, reading: Reading, label: str) -> list[Cue]:
+    """The listed phrases, and the model's own finds where they leave a gap, in the order of the text."""
+    listed = listed_cues(text, reading.words, label)
+    counted = [cue for cue in listed if cue.effect in ("difficulty", "advantage", "disadvantage")]
+    learned = [
+        cue
+        for cue in _in_context(_learned_cues(reading), text, reading.words)
+        if not any(cue.first <= other.last and other.first <= cue.last for other in counted)
+    ]
+    return sorted(listed + learned, key=lambda cue: cue.first)
+
+
+def _learned_cues(reading: Reading) -> list[Cue]:
+    """Each run of words that the model takes to pull the same way, if it is sure of one of them."""
+    runs: list[list[int]] = []
+    likeliest = [WORD_STEPS[index] for index in reading.steps.argmax(axis=1)]
+    for index, steps in enumerate(likeliest):
+        if steps and not reading.words[index].is_mark:
+            if runs and runs[-1][-1] == index - 1 and likeliest[index - 1] * steps > 0:
+                runs[-1].append(index)
+            else:
+                runs.append([index])
+    return [
+        Cue("difficulty", "", run[0], run[-1], max((likeliest[index] for index in run), key=abs))
+        for run in runs
+        if 1 - reading.steps[run, 0].min() >= _MODEL_SURE
+    ]
+
+
+def _in_context(cues: list[Cue], text: str, words: list[Word]) -> list[Cue]:
+    """Quote each cue, after weighing what stands before it: "not", "very", "slightly"."""
+    denied_ends = set()
+    for cue in cues:
+        before = words[cue.first - 1].key if cue.first else ""
+        negation = _negation_before(words, cue.first)
+        if negation is not None:
+            cue.first, cue.denied = negation, True
+        elif before == "or" and cue.first - 2 in denied_ends:
+            cue.denied = True
+        elif cue.steps and before in _phrase_file().multipliers:
+            cue.steps *= _phrase_file().multipliers[before]
+            cue.first -= 1
+        if cue.denied:
+            denied_ends.add(cue.last)
+        cue.quote = text[words[cue.first].start : words[cue.last].end]
+    return cues
+
+
+def _negation_before(words: list[Word], index: int) -> int | None:
+    for earlier in range(index - 1, -1, -1):
+        if words[earlier].key in _phrase_file().negations.split():
+            return earlier
+        if words[earlier].key not in _phrase_file().bridges.split():
+            break
+    return None

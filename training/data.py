@@ -1,0 +1,119 @@
+"""Reading the model-labelled examples. Nothing here opens training/measure/."""
+
+import random
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from rollfor.referee.encoder import WORD_STEPS
+from rollfor.referee.words import split_words
+
+HERE = Path(__file__).parent
+WHIRLWIND_APPROACHES = {
+    "fitness": "force",
+    "dexterity": "finesse",
+    "charisma": "charm",
+    "learning": "knowledge",
+    "awareness": "senses",
+}
+# The d20 labels that leave no doubt about the approach. The others teach the approach head nothing.
+PLAIN_APPROACHES = {
+    "force": ["athletics", "strength", "constitution"],
+    "finesse": ["acrobatics", "stealth", "sleight of hand", "dexterity"],
+    "charm": ["persuasion", "deception", "intimidation", "performance", "charisma"],
+    "knowledge": ["arcana", "history", "nature", "religion", "intelligence"],
+    "senses": ["perception", "insight"],
+}
+_MARKED = re.compile(r"\[(-|\+\+|\+)([^\]]+)\]")
+_MARK_STEPS = {"-": -1.0, "+": 1.0, "++": 2.0}
+_TALK = re.compile(
+    r"\?|\b(?:going to|gonna|wanna|i'd like|i would like|i want to|i'll|we'll|okay|all right|alright|yeah"
+    r"|um|uh|kind of|sort of|can i|do i|could i|let's|let me|i guess|actually)\b",
+    re.IGNORECASE,
+)
+
+
+class Example(NamedTuple):
+    text: str
+    label: str | None
+    approach: str | None
+    source: str
+
+
+class Trade(NamedTuple):
+    """Several ways of writing one background, and actions that it prepares a character for."""
+
+    names: list[str]
+    actions: list[str]
+
+
+def held_out(text: str) -> bool:
+    """One text in ten, by its checksum, is kept back for choosing settings."""
+    return zlib.crc32(text.encode()) % 10 == 0
+
+
+def sounds_spoken(text: str) -> bool:
+    """A rough label for the `spoken` head, which generalises from it."""
+    return bool(_TALK.search(text))
+
+
+def _sections(path: Path) -> Iterator[tuple[str, str]]:
+    header = ""
+    for line in map(str.strip, path.read_text(encoding="utf-8").splitlines()):
+        if line.startswith("# "):
+            header = line[2:]
+        elif line and not line.startswith("//"):
+            yield header, line
+
+
+def examples() -> list[Example]:
+    approach_of = {label: approach for approach, labels in PLAIN_APPROACHES.items() for label in labels}
+    found = []
+    for path in sorted((HERE / "examples").glob("*.txt")):
+        for header, text in _sections(path):
+            label = header.lower()
+            if path.stem.startswith("whirlwind") and label in WHIRLWIND_APPROACHES:
+                found.append(Example(text, None, WHIRLWIND_APPROACHES[label], path.stem))
+            else:
+                found.append(Example(text, label, approach_of.get(label), path.stem))
+    return list({example[:3]: example for example in found}.values())
+
+
+def trades() -> list[Trade]:
+    return [
+        Trade(names.split(" | "), actions.split("; "))
+        for names, actions in _sections(HERE / "backgrounds.txt")
+    ]
+
+
+def marked_difficulty() -> list[tuple[str, list[int]]]:
+    """Each line of difficulty.txt without its marks, and each word's index in WORD_STEPS."""
+    rows = []
+    for _, line in _sections(HERE / "difficulty.txt"):
+        parts = _MARKED.split(line)
+        classes = [0] * len(split_words(parts[0]))
+        for mark, marked, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+            classes += [WORD_STEPS.index(_MARK_STEPS[mark])] * len(split_words(marked))
+            classes += [0] * len(split_words(plain))
+        rows.append((_MARKED.sub(r"\2", line), classes))
+    return rows
+
+
+def roughen(text: str, chance: random.Random) -> str:
+    """The text as a hurried player might give it: with a slip of the keys, a word lost or no punctuation."""
+    words = text.split()
+    place = chance.randrange(len(words))
+    word, luck = words[place], chance.random()
+    if luck < 0.08 and len(word) > 4:
+        at = chance.randrange(1, len(word) - 1)
+        words[place] = word[:at] + chance.choice(["", word[at + 1] + word[at]]) + word[at + 2 :]
+    elif luck < 0.25 and len(words) > 6:
+        del words[place]
+    text = " ".join(words)
+    if chance.random() < 0.1:
+        return re.sub("[.,?!']", "", text)
+    if chance.random() < 0.5:  # So that a final full stop gives no label away.
+        return text[:-1] if text.endswith(".") else text + "." * text[-1].isalnum()
+    return text
