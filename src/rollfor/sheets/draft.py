@@ -1,0 +1,97 @@
+"""What a reader found in a file: the one form from which a native sheet is built.
+
+A *target* is something that can be rolled, by its lower-case name: a skill, a tool or "dex save". A bonus may
+also aim at an ability (its checks), "checks" or "saves".
+"""
+
+from msgspec import Struct
+
+from rollfor.errors import RollforError
+
+# A rank is the multiple of the proficiency bonus that is added.
+UNTRAINED, HALF, PROFICIENT, EXPERTISE = 0.0, 0.5, 1.0, 2.0
+RANK_NAMES = {UNTRAINED: "none", HALF: "half", PROFICIENT: "proficient", EXPERTISE: "expertise"}
+
+
+class NoScoresError(RollforError):
+    """The file lacks this ruleset's ability scores. It may have another's."""
+
+
+class Possession(Struct):
+    """A feature or an item."""
+
+    name: str
+    text: str = ""
+    equipped: bool | None = None
+    attuned: bool | None = None
+    keep_unknown: bool = False
+
+
+class Draft(Struct):
+    name: str = ""
+    race: str = ""
+    subrace: str = ""
+    class_name: str = ""
+    classes: dict[str, int] = {}
+    level: int | None = None
+    proficiency_bonus: int | None = None
+    scores: dict[str, int] = {}
+    backgrounds: list[str] = []
+
+    ranks: dict[str, float] = {}
+    skill_abilities: dict[str, str] = {}
+    bonuses: dict[str, dict[str, int]] = {}
+    totals: dict[str, int] = {}
+    # Numbers that some authors mean as totals and others as extras, or as ranks; the scores decide.
+    totals_or_extras: dict[str, int] = {}
+    totals_or_ranks: dict[str, int] = {}
+    # The ranks and bonuses are all that the source adds up, as in a program's export.
+    exhaustive: bool = False
+
+    features: list[Possession] = []
+    inventory: list[Possession] = []
+    conditions: list[str] = []
+    effects: list[str] = []
+    armor: str | None = None
+    wears_no_armor: bool = False
+    hp_current: int | None = None
+    hp_max: int | None = None
+    xp: int | None = None
+    xp_next: int | None = None
+    inspiration: bool | None = None
+    adventure_points: int | None = None
+
+    unknown_skills: list[str] = []
+    # (source, what it does): worth a warning unless the ruleset knows the source by name.
+    unapplied: list[tuple[str, str]] = []
+    warnings: list[str] = []
+
+    def train(self, target: str, rank: float) -> None:
+        """Ranks don't add up: the best one counts."""
+        self.ranks[target] = max(rank, self.ranks.get(target, UNTRAINED))
+
+    def add_bonus(self, target: str, source: str, value: int) -> None:
+        if value:
+            parts = self.bonuses.setdefault(target, {})
+            parts[source] = parts.get(source, 0) + value
+
+    def has_skills(self) -> bool:
+        stated = [*self.ranks, *self.totals, *self.totals_or_extras, *self.totals_or_ranks]
+        return any(not is_save(target) for target in stated)
+
+
+def save_of(ability: str) -> str:
+    return f"{ability[:3]} save"
+
+
+def is_save(target: str) -> bool:
+    return target.endswith(" save")
+
+
+def modifier_of(score: int) -> int:
+    return (score - 10) // 2
+
+
+def usual_bonus(level: int) -> int:
+    """The proficiency bonus that the source formats assume at a level or challenge rating."""
+    return (max(level, 1) + 7) // 4

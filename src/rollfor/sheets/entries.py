@@ -1,0 +1,150 @@
+"""Skills, saves and tools written as text: "Stealth (Dex) +7", "● +5 Athletics", "Arcana (expertise)"."""
+
+import re
+
+from msgspec import Struct
+
+from rollfor.names import fold, squash
+from rollfor.sheets.draft import EXPERTISE, HALF, PROFICIENT, UNTRAINED, save_of
+from rollfor.sheets.spellings import RANK_WORDS
+from rollfor.sheets.values import pieces, plain_signs
+from rollfor.sheets.vocabulary import Vocabulary
+
+_TICKS = "✓✔☑✅☒●◉⬤⚫■▣⦿★⭐✦◆♦🟢*~†"
+_BLANKS = "○◯⚪☐□⬜◻☆◇✗✘❌"
+_LEAD = re.compile(
+    r"(?P<marks>(?:[\[(][xXeEpP ]?[\])]|[^\w+(-]|-(?!\d))*)(?P<number>\(?[+-]?\d{1,3}\)?[ :]+)?"
+)
+_NAME = re.compile(r"[^\W\d_]+(?:(?:['’] |[ _'’-])[^\W\d_]+){0,5}")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_DIE = re.compile(r"(?:dice: ?)?\b1?d20\b", re.I)
+_RESULT = re.compile(r"(?:=|→|->|\btotal:?) ?([+-]? ?\d{1,3})(?![\w.])", re.I)
+_SIGNED = re.compile(r"(?:\+ ?|-)\d{1,3}(?!\w|\.\d)")
+_UNSIGNED = re.compile(r"[^\w-]*(\d{1,3})(?!\w|[./]\d)")
+_GAPS = re.compile(r"(?<=[\d)*✓]) (?:[/–—-] )?(?=[A-Z][a-z]{2,}|[A-Z]{3}\b)| and | & | ?[·•] | / ")
+_FILLER = {
+    "mod",
+    "modifier",
+    "bonus",
+    "total",
+    "save",
+    "saving",
+    "throw",
+    "skill",
+    "with",
+    "advantage",
+    "adv",
+}
+
+
+class Entry(Struct):
+    """`target` is None for something shaped like a skill that the ruleset lacks."""
+
+    name: str
+    target: str | None
+    total: int | None = None
+    rank: float | None = None
+    # Marked with a symbol, whose meaning only the totals or the unmarked entries can show.
+    starred: bool = False
+    unreadable: bool = False
+
+
+def entries_in(text: str, words: Vocabulary, saves: bool = False) -> list[Entry]:
+    """Every entry in a line. With `saves`, an ability's name stands for its saving throw."""
+    found: list[Entry] = []
+    for piece in pieces(plain_signs(text)):
+        for part in _run_together(piece, words, saves):
+            if entry := _entry(part, words, saves):
+                found.append(entry)
+            elif found and squash(part) in RANK_WORDS:
+                found[-1].rank = RANK_WORDS[squash(part)]
+            elif found and found[-1].total is None and _SIGNED.fullmatch(part):
+                found[-1].total = total_in(part)
+    return found
+
+
+def rank_in(text: str) -> float | None:
+    """The rank that a cell, a label or a remark states in words or symbols."""
+    if squash(text) in RANK_WORDS:
+        return RANK_WORDS[squash(text)]
+    said = fold(text)
+    if re.search(r"\b(not|non|un|no) ?(proficien|trained)", said):
+        return UNTRAINED
+    if re.search(r"\b(half|joat|jack of all)\b", said) or re.search("[½◐◑]|1/2", text):
+        return HALF
+    if re.search(r"\b(expert|expertise|exp|double prof\w*)\b", said) or re.search("([✓✔●★⭐✅]) ?\\1", text):
+        return EXPERTISE
+    if re.search(r"\b(proficient|prof|trained)\b", said) or re.search(r"[\[(][xXpP][\])]", text):
+        return PROFICIENT
+    if re.search(r"[\[(][eE][\])]", text):
+        return EXPERTISE
+    return UNTRAINED if re.search(rf"\[ ?\]|\( \)|[{_BLANKS}]", text) else None
+
+
+def is_starred(text: str) -> bool:
+    return any(tick in text for tick in _TICKS)
+
+
+def total_in(text: str) -> int | None:
+    """The total in what follows a skill's name: "+5 (+7 in shadow)", "(Dex +3): +5", "+3 + 2 = +5", "(5)"."""
+    text = _DIE.sub("", plain_signs(text))
+    outside = _BRACKETED.sub(" ", text)
+    for part in (outside, *(inner[1:-1] for inner in _BRACKETED.findall(text))):
+        if result := _RESULT.search(part):
+            return int(result[1].replace(" ", ""))
+        if (unsigned := _UNSIGNED.match(part)) and "+" not in unsigned[0]:
+            return int(unsigned[1])
+        if signed := _SIGNED.search(part):
+            return int(signed[0].replace(" ", ""))
+        if spaced := re.fullmatch(r"[ :]*- (\d{1,2}) *", part) if ":" in part or "d20" in text else None:
+            return -int(spaced[1])
+    return None
+
+
+def _run_together(piece: str, words: Vocabulary, saves: bool) -> list[str]:
+    """Split "Stealth +5 Perception +3", but not "+5 Stealth" nor "Stealth (Dex) Expertise"."""
+    masked = _BRACKETED.sub(lambda inner: "_" * (len(inner[0]) - 1) + ")", piece)
+    parts, start = [], 0
+    for gap in _GAPS.finditer(masked):
+        following = _entry(piece[gap.end() :], words, saves)
+        if following and following.target and _entry(piece[start : gap.start()], words, saves):
+            parts.append(piece[start : gap.start()])
+            start = gap.end()
+    return [*parts, piece[start:]]
+
+
+def _entry(text: str, words: Vocabulary, saves: bool) -> Entry | None:
+    lead = _LEAD.match(text)
+    phrase = _NAME.match(text, lead.end()) if lead else None
+    if not lead or not phrase:
+        return None
+    name, target = _longest_name(phrase[0], words, saves)
+    rest = text[phrase.start() + len(name) :]
+    if target and _is_prose(phrase[0][len(name) :], words):
+        return None
+    total = total_in(lead["number"] or rest)
+    if not target and (total is None or len(name.split()) > 3) and rest.strip():
+        return None
+    remarks = [*_BRACKETED.findall(rest), re.sub(r"[+-]?\d+", " ", _BRACKETED.sub(" ", rest))]
+    ranks = [rank for remark in (lead["marks"], *remarks) if (rank := rank_in(remark)) is not None]
+    if target and total is None and not ranks and _is_prose(_BRACKETED.sub("", rest), words):
+        return None
+    unreadable = total is None and bool(re.search(r"\d", _BRACKETED.sub("", rest)))
+    return Entry(name, target, total, max(ranks, default=None), is_starred(lead["marks"] + rest), unreadable)
+
+
+def _longest_name(phrase: str, words: Vocabulary, saves: bool) -> tuple[str, str | None]:
+    ends = [gap.start() for gap in re.finditer(r"[ -]|$", phrase)]
+    for end in reversed(ends):
+        name = phrase[:end]
+        skill = words.misspelt_skill(name) if name == phrase and not saves else words.skill(name)
+        ability = words.saved_ability(name) or (words.ability(name) if saves else None)
+        if target := save_of(ability) if ability else skill or words.tool(name):
+            return name, target
+    return phrase, None
+
+
+def _is_prose(after_name: str, words: Vocabulary) -> bool:
+    """Whether the words after a name make a sentence of it, as in "Stealth checks in forests"."""
+    said = re.findall(r"[^\W\d_]+", fold(after_name))
+    return any(word not in _FILLER and word not in RANK_WORDS and not words.ability(word) for word in said)

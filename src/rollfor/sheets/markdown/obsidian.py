@@ -1,0 +1,85 @@
+"""Data inside a note: front matter, DnD UI Toolkit's fences and Fantasy Statblocks."""
+
+import re
+
+from rollfor.errors import RollforError
+from rollfor.sheets.documents import load_yaml
+from rollfor.sheets.draft import Draft, save_of
+from rollfor.sheets.markdown.outline import Block
+from rollfor.sheets.plain import is_character, read_data
+from rollfor.sheets.spellings import keyed
+from rollfor.sheets.values import Data, dig, mapping, records, required_whole, text_of
+from rollfor.sheets.vocabulary import Vocabulary
+
+_TEMPLATE = re.compile(r"\{\{ *frontmatter\.([\w.-]+) *\}\}")
+_REFERENCE = re.compile(r"frontmatter\.([\w.-]+)")
+_TOOLKIT_DEFAULT_BONUS = 2
+
+
+def yaml_object(text: str, words: Vocabulary) -> Data:
+    return mapping(next(iter(load_yaml(text, words)), None))
+
+
+def stat_blocks(blocks: list[Block], front_matter: Data, words: Vocabulary) -> list[Data]:
+    """The fences that each hold a whole character."""
+    found = []
+    for block in blocks:
+        if block.language in ("statblock", "yaml", "yml", "json"):
+            try:
+                data = _fence(block, front_matter, words)
+            except RollforError:
+                if block.language == "statblock":
+                    raise
+                continue
+            found += [data] if is_character(data, words) else []
+    return found
+
+
+def read_fences(blocks: list[Block], front_matter: Data, draft: Draft, words: Vocabulary) -> None:
+    """The toolkit's `proficiencies` are saves in an `ability` fence and skills in a `skills` fence."""
+    for language in ("ability", "skills"):
+        fences = [_fence(block, front_matter, words) for block in blocks if block.language == language]
+        if any(fence != fences[0] for fence in fences):
+            raise RollforError(f"It has several different `{language}` blocks. Keep one character to a note.")
+        if fences and language == "ability":
+            _read_ability_fence(fences[0], draft, words)
+        elif fences:
+            read_data(fences[0], draft, words)
+    for block in blocks:
+        if block.language in ("healthpoints", "badges", "stats"):
+            try:
+                data = _fence(block, front_matter, words)
+            except RollforError:
+                continue  # These blocks only decorate; nothing in them changes a check.
+            labelled = {text_of(item.get("label")): item.get("value") for item in records(data.get("items"))}
+            read_data({"hp": data.get("health"), "level": keyed(labelled).get("level")}, draft, words)
+
+
+def assume_toolkit_bonus(blocks: list[Block], draft: Draft) -> None:
+    if any(block.language == "skills" for block in blocks) and not (
+        draft.proficiency_bonus or draft.level or draft.classes
+    ):
+        draft.proficiency_bonus = _TOOLKIT_DEFAULT_BONUS
+        draft.warnings.append("It gives no level or proficiency bonus; +2 was used, as the toolkit does.")
+
+
+def _fence(block: Block, front_matter: Data, words: Vocabulary) -> Data:
+    filled = _TEMPLATE.sub(lambda found: text_of(dig(front_matter, found[1])) or "unknown", block.text)
+    return {
+        key: dig(front_matter, found[1]) if (found := _REFERENCE.fullmatch(text_of(value))) else value
+        for key, value in yaml_object(filled, words).items()
+    }
+
+
+def _read_ability_fence(fence: Data, draft: Draft, words: Vocabulary) -> None:
+    draft.scores = {}  # The front matter may hold base scores, which this block then raises.
+    read_data({"abilities": fence.get("abilities"), "saves": fence.get("proficiencies")}, draft, words)
+    for bonus in records(fence.get("bonuses")):
+        source = text_of(bonus.get("name")) or "Bonus"
+        ability = words.ability(text_of(bonus.get("target")))
+        if ability not in draft.scores:
+            draft.unapplied.append((source, "a bonus to no known ability"))
+        elif bonus.get("modifies") == "score":
+            draft.scores[ability] += required_whole(bonus.get("value"), f"{source}'s value")
+        else:
+            draft.add_bonus(save_of(ability), source, required_whole(bonus.get("value"), f"{source}'s value"))

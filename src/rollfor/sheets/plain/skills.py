@@ -1,0 +1,307 @@
+"""Skills, saves and tools in a JSON or YAML sheet, wherever and however its author put them."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+
+from rollfor.errors import RollforError
+from rollfor.names import fold, squash
+from rollfor.sheets import spellings
+from rollfor.sheets.draft import EXPERTISE, HALF, PROFICIENT, RANK_NAMES, UNTRAINED, Draft, is_save, save_of
+from rollfor.sheets.entries import Entry, entries_in, rank_in
+from rollfor.sheets.spellings import first, keyed, spelt
+from rollfor.sheets.values import Data, mapping, required_whole, shown, text_of, truth, whole
+from rollfor.sheets.vocabulary import Vocabulary
+
+_DEEPEST = 5
+_NOT_A_LIST = re.compile(
+    "choice|choose|option|available|points|passive|advantage|count|note|usage|armor|weapon|language"
+)
+_SUFFIXED = re.compile(r"(?:skill)?(.+?)(proficiency|proficient|prof|expertise|modifier|mod|bonus|total)?")
+_NOT_SKILLS = {"initiative", "none", "na"}
+
+
+class Place(Struct, frozen=True):
+    """What the keys above a value say about the names in it."""
+
+    key: str = ""
+    about_checks: bool = False
+    only_skills: bool = False
+    saves: bool = False
+    # The rank of a name that stands alone, where a key states one.
+    rank: float | None = None
+    says_totals: bool = False
+    says_bonuses: bool = False
+
+    def below(self, key: str) -> "Place":
+        word = squash(key)
+        rank = self.rank
+        if "half" in word:
+            rank = HALF
+        elif "expert" in word:
+            rank = EXPERTISE
+        elif re.match("(not|non|un)(proficient|trained)", word):
+            rank = UNTRAINED
+        elif "prof" in word or word == "trained":
+            rank = PROFICIENT
+        saves = self.saves or word in spellings.SAVES
+        about_checks = (
+            self.about_checks or saves or rank is not None or "skill" in word or word in spellings.TOOLS
+        )
+        only_skills = "sav" not in word and ("skill" in word or self.only_skills) and "tool" not in word
+        totals = bool(re.search("mod|total|check", word))
+        return Place(key, about_checks, only_skills, saves, rank, totals, "bonus" in word)
+
+
+def read_skills(data: Data, draft: Draft, words: Vocabulary) -> None:
+    reader = _SkillReader(draft, words)
+    reader.read_group(data, Place(), depth=0)
+    if reader.strays and not draft.has_skills():
+        raise RollforError(
+            f"It names skills under {shown(reader.strays[0])}, which may or may not be the character's own. "
+            'Put them under "skills".'
+        )
+    draft.warnings += [
+        f"The skills under {shown(key)} were not read." for key in dict.fromkeys(reader.strays)
+    ]
+
+
+class _SkillReader:
+    def __init__(self, draft: Draft, words: Vocabulary) -> None:
+        self.draft = draft
+        self.words = words
+        self.strays: list[str] = []
+
+    def read_group(self, value: Any, place: Place, depth: int) -> None:
+        if depth > _DEEPEST:
+            return
+        if isinstance(value, dict):
+            self._read_map(value, place, depth)
+        elif isinstance(value, list):
+            self._read_list(value, place, depth)
+        elif isinstance(value, str) and place.about_checks:
+            self._read_list([value], place, depth)
+
+    def _read_list(self, members: list[Any], place: Place, depth: int) -> None:
+        texts = [member for member in members if isinstance(member, str)]
+        if not place.about_checks:
+            if sum(self.words.skill(text) is not None for text in texts) > 1:
+                self.strays.append(place.key)
+            return
+        entries = [
+            entry for text in texts for entry in entries_in(text, self.words, saves=not place.only_skills)
+        ]
+        for entry in entries:
+            self._take_text(entry, place)
+        merged: Data = {}
+        for member in members:
+            name = text_of(first(keyed(mapping(member)), spellings.ENTRY_NAME))
+            merged |= {name: member} if name else mapping(member)
+        self._read_map(merged, place, depth)
+
+    def _read_map(self, data: Data, place: Place, depth: int) -> None:
+        values: Data = {}
+        for long_key, value in data.items():
+            key = text_of(long_key)[:100]
+            word = squash(key)
+            if value is None or value == "":
+                continue
+            if target := self._target(key, place):
+                if place.about_checks:
+                    values[target] = value
+                else:
+                    self._take_loose(target, value, place, depth)
+            elif word == "bonuses":
+                self._read_bonuses(value)
+            elif word == "skillabilities":
+                for skill, ability in mapping(value).items():
+                    self._swap_ability(self.words.skill(skill), ability)
+            elif depth == 0 and self._take_suffixed(word, value):
+                continue
+            elif place.only_skills and self._is_home_made(key, value):
+                self.draft.unknown_skills.append(key)
+            elif word in _NOT_SKILLS or (self.words.ability(key) and "value" in mapping(value)):
+                continue  # Avrae keeps initiative and plain ability checks among the skills.
+            elif not _NOT_A_LIST.search(word) and (word not in spellings.FOREIGN or word in spellings.SCORES):
+                self.read_group(value, place.below(key), depth + 1)
+        self._take_all(values, place)
+
+    def _target(self, key: str, place: Place) -> str | None:
+        ability = self.words.saved_ability(key) or (self.words.ability(key) if place.saves else None)
+        if ability:
+            return save_of(ability)
+        skill = self.words.misspelt_skill(key) if place.only_skills else self.words.skill(key)
+        return skill or (self.words.tool(key) if place.about_checks else None)
+
+    def _is_home_made(self, key: str, value: Any) -> bool:
+        if self.words.ability(key) or squash(key) in _NOT_SKILLS or _NOT_A_LIST.search(squash(key)):
+            return False
+        if isinstance(value, dict):
+            parts = (*spellings.ENTRY_RANK, *spellings.ENTRY_TOTAL, "value", "bonus")
+            return any(not isinstance(part, list | dict) for part in spelt(keyed(value), parts))
+        return whole(value) is not None or value is True or squash(text_of(value)) in spellings.RANK_WORDS
+
+    def _take_loose(self, target: str, value: Any, place: Place, depth: int) -> None:
+        """A skill's name used as a key outside any list of skills. "history" may well hold a life story."""
+        if whole(value) is None and not isinstance(value, bool):
+            return
+        if depth == 0 or squash(place.key) in (*spellings.GROUPS, "modifiers"):
+            self._take_all({target: value}, place)
+        elif not is_save(target):
+            self.strays.append(place.key)
+
+    def _take_suffixed(self, word: str, value: Any) -> bool:
+        """Flat keys such as `stealth_prof` and `dexSaveBonus`."""
+        parts = _SUFFIXED.fullmatch(word)
+        target = self._target(parts[1], Place()) if parts else None
+        if not parts or not target or isinstance(value, dict | list):
+            return False
+        self._take_all({target: value}, Place().below(parts[2] or "skills"))
+        return True
+
+    def _take_all(self, values: Data, place: Place) -> None:
+        """One map's values, together: whether its 2 is a rank depends on the numbers beside it."""
+        numbers = [
+            text_of(value) for value in values.values() if re.fullmatch(r"[+-]?[\d.]+", text_of(value))
+        ]
+        rank_like = all(_numeric_rank(number) is not None for number in numbers) and not place.says_totals
+        are_ranks = rank_like and (place.rank is not None or any(_numeric_rank(n) == HALF for n in numbers))
+        for target, value in values.items():
+            number = whole(value)
+            if isinstance(value, dict):
+                self._take_object(target, keyed(value), place)
+            elif are_ranks and (rank := _numeric_rank(text_of(value))) is not None:
+                self.draft.train(target, rank and max(rank, place.rank if place.rank == EXPERTISE else 0))
+            elif number is None:
+                self._take_word(target, value, place)
+            elif place.says_bonuses:
+                self.draft.totals_or_extras[target] = number
+            elif rank_like and not is_save(target):
+                self.draft.totals_or_ranks[target] = number
+            else:
+                self._take_total(target, number)
+                if place.rank is not None and len(values) < len(self.words.skills) and not is_save(target):
+                    self.draft.train(target, place.rank)
+
+    def _take_total(self, target: str, total: int) -> None:
+        if self.draft.totals.setdefault(target, total) != total:
+            raise RollforError(
+                f"{target.title()} is both {self.draft.totals[target]:+} and {total:+}. Remove the wrong one."
+            )
+
+    def _take_word(self, target: str, value: Any, place: Place) -> None:
+        if isinstance(value, bool):
+            self.draft.train(target, (place.rank or PROFICIENT) if value else UNTRAINED)
+            return
+        text = text_of(value)
+        if self.words.ability(text):
+            self._swap_ability(target, text)
+            return
+        entries = entries_in(f"{target}: {text}", self.words) if text else []
+        if not entries or (entries[0].total is None and entries[0].rank is None and not entries[0].starred):
+            if target not in self.words.skills:
+                self.draft.warnings.append(f"{target.title()} is {shown(value)}, which was not understood.")
+                return
+            raise _not_understood(target, value)
+        self._take_text(entries[0], place)
+
+    def _take_text(self, entry: Entry, place: Place) -> None:
+        if not entry.target:
+            if (
+                place.only_skills
+                and fold(entry.name) not in _NOT_SKILLS
+                and not self.words.ability(entry.name)
+            ):
+                self.draft.unknown_skills.append(entry.name)
+            return
+        if entry.unreadable:
+            raise _not_understood(entry.target, entry.name)
+        if entry.total is not None:
+            self._take_total(entry.target, entry.total)
+        if entry.rank is not None:
+            self.draft.train(entry.target, entry.rank)
+        elif entry.total is None:
+            self.draft.train(entry.target, PROFICIENT if place.rank is None else place.rank)
+
+    def _take_object(self, target: str, fields: Data, place: Place) -> None:
+        ranks = [_rank_of(target, value) for value in spelt(fields, spellings.ENTRY_RANK)]
+        ranks += [EXPERTISE for value in spelt(fields, spellings.ENTRY_EXPERTISE) if truth(value)]
+        ranks += [HALF for value in spelt(fields, spellings.ENTRY_HALF) if truth(value)]
+        total, value, bonus = first(fields, spellings.ENTRY_TOTAL), fields.get("value"), fields.get("bonus")
+        if ranks:
+            self.draft.train(target, max(ranks))
+        if total is not None or (value is not None and (ranks or is_save(target))):
+            self._take_total(target, required_whole(value if total is None else total, target.title()))
+        elif value is not None and not isinstance(value, dict):
+            self._take_all({target: value}, place)
+        elif bonus is not None:
+            self.draft.totals_or_extras[target] = required_whole(bonus, f"{target.title()}'s bonus")
+        elif not ranks and fields.keys() <= {*spellings.ENTRY_NAME, *spellings.ENTRY_ABILITY, "source"}:
+            self.draft.train(target, PROFICIENT if place.rank is None else place.rank)
+        elif not ranks and not fields.keys() & {*spellings.ENTRY_EXPERTISE, *spellings.ENTRY_EXTRA}:
+            raise _not_understood(target, ", ".join(fields))
+        for extra in spelt(fields, spellings.ENTRY_EXTRA):
+            self._take_extra(target, extra)
+        self._swap_ability(target, first(fields, spellings.ENTRY_ABILITY))
+
+    def _swap_ability(self, skill: str | None, value: Any) -> None:
+        if skill in self.words.skills and (ability := self.words.ability(text_of(value))):
+            self.draft.skill_abilities[skill] = ability
+
+    def _read_bonuses(self, value: Any) -> None:
+        """`{"Stealth": 1}` as on a native sheet, or `[{"target": "stealth", "value": 1}]`."""
+        aimed = (
+            [(text_of(keyed(m).get("target")), m) for m in value if isinstance(m, dict)]
+            if isinstance(value, list)
+            else []
+        )
+        for name, extra in aimed or mapping(value).items():
+            everything = fold(name) if fold(name) in ("checks", "saves") else None
+            if (
+                target := self._target(name, Place(about_checks=True))
+                or self.words.ability(name)
+                or everything
+            ):
+                self._take_extra(target, extra)
+            elif extra:
+                self.draft.warnings.append(
+                    f"The bonus to {shown(name)} was left out: it isn't a check or a save."
+                )
+
+    def _take_extra(self, target: str, extra: Any, source: str = "Bonus", depth: int = 0) -> None:
+        fields = keyed(mapping(extra))
+        amount = first(fields, ("value", "bonus", "amount", "modifier"))
+        if depth < 3 and amount is not None:
+            self._take_extra(target, amount, text_of(first(fields, ("name", "source"))) or source, depth + 1)
+        elif depth < 3 and isinstance(extra, dict | list):
+            parts = extra.items() if isinstance(extra, dict) else [(source, member) for member in extra]
+            for name, part in parts:
+                self._take_extra(target, part, text_of(name) or source, depth + 1)
+        elif (number := whole(extra)) is not None:
+            self.draft.add_bonus(target, source, number)
+        elif extra:
+            self.draft.warnings.append(
+                f"{target.title()}'s bonus {shown(extra)} isn't a number and was left out."
+            )
+
+
+def _numeric_rank(text: str) -> float | None:
+    """A sign shows a total, so "+2" is no rank."""
+    return float(text) if re.fullmatch(r"\d?\.?\d", text, re.ASCII) and float(text) in RANK_NAMES else None
+
+
+def _rank_of(target: str, value: Any) -> float:
+    if isinstance(value, bool):
+        return PROFICIENT if value else UNTRAINED
+    for rank in (_numeric_rank(text_of(value)), rank_in(text_of(value))):
+        if rank is not None:
+            return rank
+    raise _not_understood(target, value)
+
+
+def _not_understood(target: str, value: Any) -> RollforError:
+    return RollforError(
+        f"{target.title()} is given as {shown(value)}, which is neither a rank nor a total. "
+        'Write "proficient", "expertise", "half", "none" or a total such as "+5".'
+    )
