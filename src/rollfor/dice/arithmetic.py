@@ -24,7 +24,7 @@ def ratio(top: Number, bottom: Number) -> Number:
 
 
 def _within_limit(value: Number) -> Number:
-    if abs(value) > MAX_PRODUCT:
+    if abs(value.numerator) > MAX_PRODUCT * value.denominator:
         raise RollforError(f"The arithmetic passes the limit of {MAX_PRODUCT:,}. Use smaller numbers.")
     return value
 
@@ -33,6 +33,11 @@ def _divisor(value: Number) -> Number:
     if value == 0:
         raise RollforError("The expression divides by zero. Use a divisor that can't be 0.")
     return value
+
+
+def _divided_toward_zero(left: Number, right: Number) -> Number:
+    alike = (left < 0) == (_divisor(right) < 0)
+    return _within_limit(left // right if alike else -(-left // right))
 
 
 COMPARISONS: dict[str, Operator] = {
@@ -50,7 +55,9 @@ PRODUCTS: dict[str, Operator] = {
     "//": lambda left, right: _within_limit(left // _divisor(right)),
     "%": lambda left, right: left % _divisor(right),
 }
-OPERATORS = COMPARISONS | SUMS | PRODUCTS
+# Not notation: a division whose fraction is about to be dropped anyway.
+LAST_DIVISION = "/ toward zero"
+OPERATORS = COMPARISONS | SUMS | PRODUCTS | {LAST_DIVISION: _divided_toward_zero}
 
 # The functions of a sheet's formulas. A half rounds up, as it does in Foundry's JavaScript.
 FUNCTIONS_OF_ONE: dict[str, Callable[[Number], Number]] = {

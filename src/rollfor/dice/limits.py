@@ -16,7 +16,7 @@ MAX_TOTALS = 100_000
 # Python refuses to print an integer of more than 4,300 digits.
 MAX_FRACTION_DIGITS = 4_000
 MAX_TABLE_DIGITS = 30_000_000
-# A step is about one turn of a simple Python loop.
-MAX_STEPS = 30_000_000
+# A step is about one simple Python operation.
+MAX_STEPS = 100_000_000
 # An explosion is followed until a die's chance of going further is at most one in this many.
 EXPLOSION_RARITY = 10**9

@@ -1,4 +1,4 @@
-"""Text to an `Expression`. Whatever is malformed or past a limit is refused here, before any die is thrown."""
+"""Text to an `Expression`. What is malformed or past a limit is refused here, before any die is thrown."""
 
 import re
 from collections.abc import Mapping
@@ -67,7 +67,7 @@ class _Parser:
             raise RollforError(f'Dice are written as text, such as "1d20+5", not as {type(text).__name__}.')
         if len(text) > limits.MAX_LENGTH:
             raise RollforError(
-                f"The expression has {len(text):,} characters; the limit is {limits.MAX_LENGTH:,}. Shorten it."
+                f"The expression is longer than the limit of {limits.MAX_LENGTH:,} characters. Shorten it."
             )
         self.text = text
         self.variables = variables
@@ -203,7 +203,7 @@ class _Parser:
             else:
                 self.throws += dice * repeats
             if self.throws > limits.MAX_EXPECTED_THROWS:
-                mend = f"The limit is {limits.MAX_EXPECTED_THROWS:,} throws on average. Use fewer dice or operators."
+                mend = f"The limit is {limits.MAX_EXPECTED_THROWS:,} throws on average. Use fewer dice."
                 raise self.fault("Too much rerolling, exploding or sorting", mend, start)
 
     def members(self) -> tuple[list[Node], list[int]]:

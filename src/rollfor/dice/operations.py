@@ -16,6 +16,8 @@ class Operation(Struct):
     below: int | None = None
     above: int | None = None
     equal: tuple[int, ...] = ()
+    by_rank: bool = False  # picks some highest or lowest dice
+    by_value: bool = False  # picks dice for what they show
 
     def add_selector(self, kind: str, number: int) -> None:
         if kind == "h":
@@ -28,14 +30,8 @@ class Operation(Struct):
             self.above = number if self.above is None else min(self.above, number)
         elif number not in self.equal:
             self.equal += (number,)
-
-    @property
-    def by_rank(self) -> bool:
-        return self.highest > 0 or self.lowest > 0
-
-    @property
-    def by_value(self) -> bool:
-        return bool(self.equal) or self.below is not None or self.above is not None
+        self.by_rank = self.highest > 0 or self.lowest > 0
+        self.by_value = self.by_value or kind not in ("h", "l")
 
     def matches(self, value: Number) -> bool:
         """Whether the value alone picks a die, whatever the others show."""

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import partial
 from operator import neg
 
-from rollfor.dice.arithmetic import COMPARISONS, OPERATORS, SUMS, Number
+from rollfor.dice.arithmetic import COMPARISONS, LAST_DIVISION, OPERATORS, SUMS, Number
 from rollfor.dice.distribution import Distribution
-from rollfor.dice.exact.hands import surviving
 from rollfor.dice.exact.pools import pool_recipe
+from rollfor.dice.exact.ranks import surviving
 from rollfor.dice.exact.recipes import Recipe, add_steps, check_steps, multisets
 from rollfor.dice.exact.weights import Odds, add, certain, combined, mapped, pairwise_steps
 from rollfor.dice.limits import MAX_PRODUCT
@@ -18,11 +18,16 @@ from rollfor.dice.tree import Chain, Constant, Group, Negation, Node, Pool
 
 # Making and hashing a Fraction, against an int.
 _FRACTION_STEPS = 80
+_ROUNDING = ("//", LAST_DIVISION)
 
 
 def distribution_of(text: str) -> Distribution:
     parsed = parse(text)
-    recipe = recipe_for(parsed.root)
+    root = parsed.root
+    if isinstance(root, Chain) and root.rest and root.rest[-1][0] == "/":
+        # Halved damage is common, and this spares it a Fraction for every total.
+        root = Chain(root.first, [*root.rest[:-1], (LAST_DIVISION, root.rest[-1][1])])
+    recipe = recipe_for(root)
     odds = recipe.make() if recipe.whole else mapped(recipe.make(), math.trunc)
     return Distribution(parsed.text, dict(sorted(odds.weights.items())), odds.denominator, recipe.depth)
 
@@ -64,7 +69,7 @@ def _chain(first: Recipe, rest: Sequence[tuple[str, Recipe]]) -> Recipe:
     whole_sums = []
     for symbol, right in rest:
         both_whole = left.whole and right.whole
-        whole = symbol in COMPARISONS or symbol == "//" or (both_whole and symbol != "/")
+        whole = symbol in COMPARISONS or symbol in _ROUNDING or (both_whole and symbol != "/")
         whole_sums.append(both_whole and symbol in SUMS)
         pairs = left.size * right.size
         if whole_sums[-1]:
@@ -98,7 +103,7 @@ def _bounds(left: Recipe, symbol: str, right: Recipe) -> tuple[float, float]:
         corners = [-largest, largest]
     # Past MAX_PRODUCT the operator itself refuses.
     low, high = (max(-MAX_PRODUCT, min(corner, MAX_PRODUCT)) for corner in (min(corners), max(corners)))
-    return (low - 1, high + 1) if symbol == "//" else (low, high)
+    return (low - 1, high + 1) if symbol in _ROUNDING else (low, high)
 
 
 def _group(group: Group) -> Recipe:
@@ -110,7 +115,9 @@ def _group(group: Group) -> Recipe:
 
 
 def _kept_total(operations: Sequence[Operation], values: tuple[Number, ...]) -> Number:
-    return sum(reduce(lambda hand, operation: surviving(operation, hand), operations, values))
+    for operation in operations:
+        values = surviving(operation, values)
+    return sum(values)
 
 
 def _filtered(member: Recipe, operations: Sequence[Operation]) -> Recipe:
@@ -130,17 +137,18 @@ def _filtered(member: Recipe, operations: Sequence[Operation]) -> Recipe:
 def _ranked_group(members: list[Recipe], operations: list[Operation]) -> Recipe:
     keep = operations[0]
     # What a keep discards among the first members it would discard among them all, so hands stay short.
-    keeps_early = keep.name == "k" and not keep.by_value
+    keeps_early = keep.name == "k" and keep.by_rank and not keep.by_value
+    at_the_end = operations[1:] if keeps_early else operations
 
     def with_member(hand: tuple[Number, ...], value: Number) -> tuple[Number, ...]:
         longer = tuple(sorted((*hand, value)))
         return surviving(keep, longer) if keeps_early else longer
 
     def make() -> Odds:
-        hands = certain(())
-        for member in members:
+        hands = mapped(members[0].make(), lambda value: (value,))
+        for member in members[1:]:
             hands = combined(hands, member.make(), with_member)
-        return mapped(hands, partial(_kept_total, operations))
+        return mapped(hands, partial(_kept_total, at_the_end) if at_the_end else sum)
 
     whole = all(member.whole for member in members)
     low, high = min(member.low for member in members), max(member.high for member in members)

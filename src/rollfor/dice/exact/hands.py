@@ -1,19 +1,17 @@
 """The general method: list every hand (the sorted values of the dice that count) and follow each operator."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, partial
 from itertools import combinations_with_replacement
-from typing import TypeVar
 
-from rollfor.dice.arithmetic import Number
+from rollfor.dice.exact.ranks import surviving
 from rollfor.dice.exact.recipes import check_steps, multisets
 from rollfor.dice.exact.single import explosion_depth, replacement
 from rollfor.dice.exact.weights import Odds, fair_die, joined, mapped, split
 from rollfor.dice.operations import Operation
 
 Hand = tuple[int, ...]
-Value = TypeVar("Value", bound=Number)
 
 
 def hands_of(die: Odds, count: int) -> Odds:
@@ -25,10 +23,6 @@ def hands_of(die: Odds, count: int) -> Odds:
             ways = ways * die.weights[face] * (place + 1) // alike
         weights[hand] = ways
     return Odds(weights, die.denominator**count)
-
-
-def surviving(operation: Operation, hand: Sequence[Value]) -> tuple[Value, ...]:
-    return tuple([hand[place] for place in operation.survivors(hand)])
 
 
 def after(hands: Odds, operation: Operation, sides: int) -> Odds:
@@ -127,6 +121,8 @@ class Tally:
             # Each place in the rank passes through some of the faces in order, and ends on any face.
             records = math.exp(min(60, ranked * (self.sides * math.log(2) + math.log(self.sides))))
             self.hands *= runs * records * (multisets(at_once, self.sides) if operation.by_value else 1)
+            if not matching:
+                self.hands = min(self.hands, multisets(self.dice + rounds, self.kinds + 1) * rounds)
             throws = self.hands * (rounds if matching else 2)
         else:
             self.hands = runs * multisets(self.dice, self.kinds - matching + 1)
@@ -137,5 +133,5 @@ class Tally:
         self.dice += at_once * rounds
 
     def _visit(self, hands: float, dice: int = 0) -> None:
-        self.steps += hands * (25 + 3 * max(dice, self.dice))
+        self.steps += hands * (50 + 6 * max(dice, self.dice))
         check_steps(self.steps)

@@ -24,8 +24,8 @@ from rollfor.dice.exact.weights import (
     fair_die,
     joined,
     mapped,
-    packed_power_steps,
     power,
+    recurrence_steps,
     split,
 )
 from rollfor.dice.operations import Operation
@@ -46,7 +46,7 @@ def pool_recipe(pool: Pool) -> Recipe:
         return _listed(pool, before, middle, after)
     if all(map(_keeps_by_rank, middle)):
         return _ranked(pool, before, middle, after)
-    if not before and _explodes_top_face(middle[0], pool.sides) and all(map(_keeps_by_rank, middle[1:])):
+    if not before and _explodes_top_faces(middle[0], pool.sides) and all(map(_keeps_by_rank, middle[1:])):
         return _exploded_then_ranked(pool, middle[0], middle[1:], after)
     return _listed(pool, before, middle + after, [])
 
@@ -59,9 +59,11 @@ def _keeps_by_rank(operation: Operation) -> bool:
     return operation.name in ("k", "p") and not operation.by_value
 
 
-def _explodes_top_face(operation: Operation, sides: int) -> bool:
-    by_one_face = not operation.by_rank and operation.matching_faces(sides) == 1
-    return operation.name == "e" and by_one_face and operation.matches(sides)
+def _explodes_top_faces(operation: Operation, sides: int) -> bool:
+    matching = operation.matching_faces(sides)
+    if operation.name != "e" or operation.by_rank or not matching:
+        return False
+    return operation.matching_faces(sides - matching) == 0
 
 
 def _score(operations: Sequence[Operation], value: int) -> int:
@@ -93,37 +95,42 @@ def _ranked(pool: Pool, before: list[Operation], keeps: list[Operation], after: 
 def _exploded_then_ranked(
     pool: Pool, explode: Operation, keeps: list[Operation], after: list[Operation]
 ) -> Recipe:
-    """Such as 5d10e10kh3. The pool ends as its own number of lesser faces, under some number of top faces."""
+    """Such as 5d10e10kh3. Each run ends on a lesser face, so `count` lesser dice rank below the others."""
     count, sides, depth = pool.count, pool.sides, explosion_depth(explode, pool.sides)
     score = partial(_score, after)
 
     def make() -> Odds:
-        run = Odds({tops: sides ** (depth - tops) for tops in range(depth + 1)}, sides**depth)
-        all_runs = power(run, count)
-        from_tops: dict[tuple[bool, ...], dict[int, int]] = {}
-        for tops, weight in all_runs.weights.items():
-            kept = kept_ranks(count + tops, keeps)
-            weights = from_tops.setdefault(tuple(kept[:count]), {})
-            points = score(sides) * sum(kept[count:])
-            weights[points] = weights.get(points, 0) + weight
-        lesser = split(fair_die(sides), explode.matches)[1]
+        top, lesser = split(fair_die(sides), explode.matches)
+        # In how many ways each number of explosions can be shared out among the dice.
+        sharings = power(Odds(dict.fromkeys(range(depth + 1), 1), depth + 1), count).weights
+        from_tops: dict[tuple[bool, ...], list[Odds]] = {}
+        for explosions, ways in sharings.items():
+            kept = kept_ranks(count + explosions, keeps)
+            tops = add(sum_of_ranks(top, kept[count:], score), Odds({0: ways}, 1))
+            from_tops.setdefault(tuple(kept[:count]), []).append(tops)
         return joined(
-            add(sum_of_ranks(lesser, kept, score), Odds(weights, all_runs.denominator))
-            for kept, weights in from_tops.items()
+            add(sum_of_ranks(lesser, kept, score), joined(tops)) for kept, tops in from_tops.items()
         )
 
     most, face_bits = count * (depth + 1), math.log2(sides)
+    matching = explode.matching_faces(sides)
     low, high = value_range(pool.operations, sides)
     most_kept = min([most, *(keep.highest + keep.lowest for keep in keeps if keep.name == "k")])
-    needed = (
-        min(count, most_kept) if len(keeps) == 1 and not (keeps[0].highest and keeps[0].lowest) else count
-    )
+    from_one_end = len(keeps) == 1 and not (keeps[0].highest and keeps[0].lowest)
+    needed = most_kept if from_one_end else most
+    # Past this many explosions, more of them change nothing for the lesser dice.
     patterns = min(most, 1 + sum(keep.highest + keep.lowest for keep in keeps))
     lesser_sum = Recipe(make, 0, min(count, most_kept) * high, math.inf, count * face_bits, steps=0)
-    top_sum = Recipe(make, 0, most_kept * high, most_kept + 1, count * depth * face_bits, steps=0)
-    steps = packed_power_steps(depth + 1, count, depth * face_bits) + 3 * most * most * len(keeps)
-    steps += patterns * (
-        rank_steps(count, needed, sides, high - low + 1, face_bits) + add_steps(lesser_sum, top_sum)
+    top_sum = Recipe(make, 0, most_kept * high, most_kept * matching + 1, count * depth * face_bits, steps=0)
+    if matching == 1:
+        per_top = 5.0 * needed
+    elif all(keep.name == "p" and not keep.highest for keep in keeps):
+        per_top = recurrence_steps(high - low + 1, most, face_bits, runs=2 + 2 * len(after))
+    else:
+        per_top = rank_steps(most, needed, matching, high - low + 1, face_bits) / 2
+    per_pattern = rank_steps(count, min(count, needed), sides, high - low + 1, face_bits)
+    steps = most * (100 + most * len(keeps) + per_top) + patterns * (
+        per_pattern + add_steps(lesser_sum, top_sum)
     )
     return Recipe(make, 0, most_kept * high, math.inf, most * face_bits, steps, depth=depth)
 

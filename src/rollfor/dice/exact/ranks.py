@@ -3,16 +3,30 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate
+from typing import TypeVar
 
-from rollfor.dice.exact.weights import Odds, multiply_steps, slot_bytes, unpack
+from rollfor.dice.arithmetic import Number
+from rollfor.dice.exact.weights import Odds, mapped, multiply_steps, power, slot_bytes, unpack
 from rollfor.dice.operations import Operation
+
+Value = TypeVar("Value", bound=Number)
+
+
+def surviving(operation: Operation, hand: tuple[Value, ...]) -> tuple[Value, ...]:
+    """What a keep or a drop leaves of values in ascending order."""
+    if operation.by_value:
+        return tuple([hand[place] for place in operation.survivors(hand)])
+    first_high = max(len(hand) - operation.highest, operation.lowest)
+    if operation.name == "k":
+        return hand[: operation.lowest] + hand[first_high:]
+    return hand[operation.lowest : first_high]
 
 
 def kept_ranks(count: int, operations: Sequence[Operation]) -> list[bool]:
     """Which dice survive keeps and drops by rank, from the lowest die to the highest."""
-    live = list(range(count))
+    live = tuple(range(count))
     for operation in operations:
-        live = [live[place] for place in operation.survivors(live)]
+        live = surviving(operation, live)
     kept = [False] * count
     for rank in live:
         kept[rank] = True
@@ -37,6 +51,8 @@ def sum_of_ranks(die: Odds, kept: Sequence[bool], score: Callable[[int], int]) -
     unvisited = sum(die.weights.values())
     if not needed:
         return Odds({0: unvisited**count}, denominator)
+    if all(kept):
+        return power(mapped(die, score), count)
     from_top = not any(kept[: count - needed])
     kept_before = [0, *accumulate(kept[::-1] if from_top else kept)]
     scores = {face: score(face) for face in sorted(die.weights, reverse=from_top)}
@@ -73,5 +89,5 @@ def rank_steps(count: int, needed: int, faces: float, span: float, face_bits: fl
     # On average a polynomial has a third of its dice, over half of the faces.
     ways_bits = needed * (1 + max(0, face_bits - math.log2(faces))) / 2 + math.log2(count + 1)
     extending = needed * (needed - 1) / 2 * (8 + multiply_steps(longest / 6, ways_bits) + longest / 1500)
-    settling = needed * (12 + multiply_steps((longest - span * bits) / 4, bits) + longest / 900)
+    settling = needed * (12 + multiply_steps(max(0, needed - 1) * span * bits / 4, bits) + longest / 900)
     return faces * (extending + settling + 2 * multiply_steps(bits, bits)) + 5 * needed * span

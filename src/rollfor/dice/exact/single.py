@@ -83,9 +83,8 @@ def one_die(operations: Sequence[Operation], sides: int) -> Recipe:
     def make() -> Odds:
         return total_of_one(fair_die(sides), operations, sides)
 
-    low, high = value_range(operations, sides)
     face_bits = math.log2(sides)
-    after = Recipe(make, low, high, size=sides + len(operations), bits=0, steps=sides)
+    after = Recipe(make, *value_range(operations, sides), size=sides + len(operations), bits=0, steps=sides)
     for operation in reversed(operations):
         size, bits, steps, deepest = after.size, after.bits, after.steps + 12 * sides, after.depth
         low, high = after.low, after.high
@@ -117,9 +116,13 @@ def value_range(operations: Sequence[Operation], sides: int) -> tuple[int, int]:
             low, high = operation.clamp(low), operation.clamp(high)
         elif operation.name not in ("k", "p"):
             low, high = min(low, 1), max(high, sides)
-    if any(operation.name in ("k", "p") and operation.by_value for operation in operations):
+    if any(operation.name in ("k", "p") and not _ranks_only(operation) for operation in operations):
         low = 0
     return low, high
+
+
+def _ranks_only(operation: Operation) -> bool:
+    return operation.by_rank and not operation.by_value
 
 
 def sum_of_dice(count: int, operations: Sequence[Operation], sides: int) -> Recipe:
