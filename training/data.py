@@ -4,10 +4,11 @@ import random
 import re
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rollfor.referee.encoder import WORD_STEPS
+from rollfor.referee.encoder import NO_CHECK, WORD_STEPS
 from rollfor.referee.words import split_words
 
 HERE = Path(__file__).parent
@@ -101,7 +102,25 @@ def marked_difficulty() -> list[tuple[str, list[int]]]:
     return rows
 
 
-def roughen(text: str, chance: random.Random) -> str:
+@cache
+def _asides(place: str) -> list[str]:
+    return [line for header, line in _sections(HERE / "asides.txt") if header == place]
+
+
+def vary(example: Example, chance: random.Random) -> str:
+    """The example's text with, now and then, an aside or a circumstance that leaves its label as it is."""
+    text = example.text
+    if sounds_spoken(text):
+        if chance.random() < 0.2:
+            text = f"{chance.choice(_asides('Before'))} {text}"
+        if chance.random() < 0.1:
+            text = f"{text} {chance.choice(_asides('After'))}"
+    elif example.label != NO_CHECK and chance.random() < 0.12:
+        text = f"{text.rstrip('.')} {chance.choice(_asides('Circumstance'))}"
+    return _roughen(text, chance)
+
+
+def _roughen(text: str, chance: random.Random) -> str:
     """The text as a hurried player might give it: with a slip of the keys, a word lost or no punctuation."""
     words = text.split()
     place = chance.randrange(len(words))
@@ -109,7 +128,7 @@ def roughen(text: str, chance: random.Random) -> str:
     if luck < 0.08 and len(word) > 4:
         at = chance.randrange(1, len(word) - 1)
         words[place] = word[:at] + chance.choice(["", word[at + 1] + word[at]]) + word[at + 2 :]
-    elif luck < 0.25 and len(words) > 6:
+    elif luck < 0.2 and len(words) > 6:
         del words[place]
     text = " ".join(words)
     if chance.random() < 0.1:

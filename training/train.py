@@ -63,7 +63,7 @@ def teach(rows: list[data.Example], labels: list[str], epochs: int) -> dict[str,
 
     def loss_of(batch):
         chosen = [rows[index] for index in batch]
-        return label_loss(teacher([data.roughen(row.text, chance) for row in chosen]), chosen, labels)
+        return label_loss(teacher([data.vary(row, chance) for row in chosen]), chosen, labels)
 
     fit(teacher, rows, epochs, 5e-5, loss_of)
     return dict(
@@ -128,7 +128,7 @@ def train_student(rows: list[data.Example], labels: list[str], taught: dict, opt
 
     def loss_of(batch):
         chosen = [rows[index] for index in batch]
-        outputs = student([data.roughen(row.text, chance) for row in chosen])
+        outputs = student([data.vary(row, chance) for row in chosen])
         loss = label_loss(outputs, chosen, labels)
         for head, scores in taught.items():
             soft = (scores[batch] / TEACHER_HEAT).softmax(1)
