@@ -116,7 +116,7 @@ def plan_check(
         fails=fails,
         naturals="ignored" if subject.passive else rules.naturals,
         xp=rules.xp_for(dc, request.significant) if graded else (0, 0),
-        seconds=parse_duration(request.takes) if request.takes else 0 if subject.passive else rules.seconds,
+        seconds=_duration(rules, subject, request),
         costs=() if fails else _costs(in_force, rolled),
         reminders=_reminders(waiting, trained),
         warnings=character.warnings + _unusual_dc(rules, dc),
@@ -241,6 +241,14 @@ def _difficulty(rules: Ruleset, subject: Subject, request: Request) -> tuple[int
         dc, why = rules.default_dc, "the default, as no DC was given"
     rung = rules.rung_names.get(dc)
     return dc, f"{rung}: {why}" if rung else why
+
+
+def _duration(rules: Ruleset, subject: Subject, request: Request) -> int:
+    if request.takes is not None:
+        return parse_duration(request.takes)
+    if subject.passive:
+        return 0
+    return (rules.skills[subject.skill].seconds if subject.skill else None) or rules.seconds
 
 
 def _unusual_dc(rules: Ruleset, dc: int) -> tuple[str, ...]:

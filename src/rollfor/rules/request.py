@@ -1,7 +1,7 @@
 """The options of a check, as every front end passes them."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict, TypeVar
+from typing import Any, TypedDict
 
 import msgspec
 
@@ -61,7 +61,6 @@ class Request(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
     takes: str | None = None
 
 
-R = TypeVar("R", bound=Request)
 _LISTS = frozenset(
     (
         "because",
@@ -72,17 +71,16 @@ _LISTS = frozenset(
         "bonus",
         "use",
         "ignore",
-        "also",
     )
 )
 
 
-def read_request(options: Mapping[str, Any], form: type[R]) -> R:
+def read_request(options: Mapping[str, Any]) -> Request:
     """Check the keywords: a misspelled one that was ignored would be a wrong roll."""
     given = {}
     for key, value in options.items():
-        if key not in form.__struct_fields__:
-            raise unknown("option", key, form.__struct_fields__)
+        if key not in Request.__struct_fields__:
+            raise unknown("option", key, Request.__struct_fields__)
         if value is None:
             continue
         if key in _LISTS:
@@ -93,6 +91,6 @@ def read_request(options: Mapping[str, Any], form: type[R]) -> R:
             raise RollforError(f"{key} is at most {LONGEST_TEXT:,} characters.")
         given[key] = value
     try:
-        return msgspec.convert(given, form)
+        return msgspec.convert(given, Request)
     except msgspec.ValidationError as error:
         raise RollforError(f"An option has the wrong type: {str(error).replace('$.', '')}.") from None

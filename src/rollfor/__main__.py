@@ -1,0 +1,3 @@
+from rollfor.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The folder, the ledger and the single transaction over both."""

@@ -1,0 +1,92 @@
+"""The `rollfor` command: its global options, its list of commands, and how errors leave it."""
+
+import gc
+import sys
+from contextlib import ExitStack
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from rollfor.cli import output
+from rollfor.cli.options import Place
+from rollfor.errors import RollforError
+
+# Each command's module is imported only when the command runs.
+_COMMANDS = {
+    "checks": ("check", "contest", "group", "spend", "apply", "rule"),
+    "chances": ("odds", "roll"),
+    "characters": ("init", "new", "import", "sheet", "set", "wait", "rest", "rules"),
+    "ledger": ("log", "undo", "reveal", "verify"),
+    "serve": ("serve",),
+    "agents": ("mcp", "skill"),
+}
+_SHORT_LIVED = ("checks", "chances", "characters")
+REFUSED = 2
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for names in _COMMANDS.values() for name in names]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module, names in _COMMANDS.items():
+            if cmd_name in names:
+                if module not in _SHORT_LIVED:
+                    gc.enable()
+                command: click.Command = getattr(
+                    import_module(f"rollfor.cli.{module}"), f"{cmd_name}_command"
+                )
+                return command
+        return None
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not ctx.resilient_parsing and args[0] not in self.list_commands(ctx):
+            from rollfor.names import unknown
+
+            raise unknown("command", args[0], self.list_commands(ctx))
+        return super().resolve_command(ctx, args)
+
+
+@click.group(
+    cls=_Commands,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog='\b\nExample:\n  rollfor check Kael "I sneak past the dozing guard" --sample',
+)
+@click.option(
+    "-C",
+    "folder",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The campaign folder. [default: the nearest one upward]",
+)
+@click.option("--campaign", metavar="NAME", help="Which campaign, if the folder has several.")
+@click.option("--json", "as_json", is_flag=True, hidden=True)
+@click.version_option(package_name="rollfor")
+@click.pass_context
+def cli(ctx: click.Context, folder: Path | None, campaign: str | None, as_json: bool) -> None:
+    """A referee for tabletop skill checks: real dice, every modifier, and the books kept."""
+    ctx.obj = Place(folder, campaign, as_json, ctx.with_resource(ExitStack()))
+
+
+def run(arguments: list[str]) -> int:
+    output.tolerate_any_console()
+    try:
+        status = cli.main(arguments, "rollfor", standalone_mode=False, windows_expand_args=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except click.ClickException as error:
+        context = getattr(error, "ctx", None)
+        hint = f" See `{context.command_path} --help`." if context else ""
+        output.refuse(error.format_message() + hint, "--json" in arguments)
+        return REFUSED
+    except RollforError as error:
+        output.refuse(str(error), "--json" in arguments)
+        return REFUSED
+    except click.Abort:
+        print(file=sys.stderr)
+        return 130
+    return status if isinstance(status, int) else 0

@@ -1,0 +1,157 @@
+"""What the commands share: where the campaign is, and the options of a check."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from rollfor.cli import output
+from rollfor.errors import RollforError
+from rollfor.table import Table
+from rollfor.table.lines import safe
+
+F = TypeVar("F", bound=Callable[..., Any])
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+class Place:
+    """The global options, and the table that they lead to."""
+
+    def __init__(
+        self, folder: Path | None, campaign: str | None, as_json: bool, resources: ExitStack
+    ) -> None:
+        self.folder, self.campaign, self.as_json = folder, campaign, as_json
+        self.sample = False
+        self.sample_rules: str | None = None
+        self._resources = resources
+
+    def table(self, who: str | None = None) -> Table:
+        if self.sample_rules and not self.sample:
+            raise RollforError('--rules goes with --sample. A campaign\'s rules are the "rules" in its file.')
+        table = Table.sample(who, self.sample_rules) if self.sample else Table(self.folder, self.campaign)
+        return self._resources.enter_context(table)
+
+    @property
+    def interactive(self) -> bool:
+        return not self.as_json and output.on_a_terminal()
+
+    def show(self, result: output.Showable) -> None:
+        output.show(result, self.as_json)
+
+
+def _remember(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
+    if value and ctx.obj:
+        setattr(ctx.obj, parameter.name or "", value)
+
+
+def _kept_on_place(*names: str, **settings: Any) -> Decorator:
+    return click.option(*names, expose_value=False, callback=_remember, **settings)
+
+
+def together(*decorators: Decorator) -> Callable[[F], F]:
+    def decorate(function: F) -> F:
+        for decorator in reversed(decorators):
+            decorator(function)
+        return function
+
+    return decorate
+
+
+def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+    """A command with `--json` and examples in its help. Its function is given the `Place` first."""
+
+    def decorate(function: Callable[..., Any]) -> click.Command:
+        epilog = (
+            "\b\nExample" + "s" * (len(examples) > 1) + ":" + "".join(f"\n  rollfor {it}" for it in examples)
+        )
+        made = click.command(name, epilog=epilog)(click.pass_obj(function))
+        _kept_on_place("--json", "as_json", is_flag=True, help="Print JSON.")(made)
+        return made
+
+    return decorate
+
+
+def _completer(
+    names: Callable[[Table], list[str]],
+) -> Callable[[click.Context, click.Parameter, str], list[str]]:
+    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+        root = ctx.find_root().params
+        with suppress(RollforError), Table(root.get("folder"), root.get("campaign")) as table:
+            return [safe(name) for name in names(table) if name.lower().startswith(typed.lower())]
+        return []
+
+    return complete
+
+
+complete_who = _completer(lambda table: [sheet.name for sheet in table.party().characters])
+complete_what = _completer(lambda table: [*table.rules().ruleset.skills, *table.rules().ruleset.abilities])
+complete_dc = _completer(lambda table: list(table.rules().ruleset.ladder))
+complete_effect = _completer(lambda table: list(table.rules().ruleset.effects))
+
+
+def flag(*names: str, help: str) -> Decorator:
+    return click.option(*names, is_flag=True, help=help)
+
+
+def repeated(name: str, metavar: str, help: str, **settings: Any) -> Decorator:
+    return click.option(name, metavar=metavar, multiple=True, help=help, **settings)
+
+
+who_argument = click.argument("who", shell_complete=complete_who)
+what_argument = click.argument("what", nargs=-1, required=True, shell_complete=complete_what)
+who_option = repeated("--who", "NAME", "Only this member; may be repeated.", shell_complete=complete_who)
+dice_option = click.option(
+    "--dice", metavar="FACES", help="Faces thrown by hand, such as 14,3. Marked so for ever."
+)
+key_option = click.option("--key", metavar="K", help="The same request with the same key is done once.")
+secret_option = flag("--secret", help="Players see nothing until `reveal`.")
+
+sample_options = together(
+    _kept_on_place("--sample", is_flag=True, help="Use the built-in party, and save nothing."),
+    _kept_on_place("--rules", "sample_rules", metavar="R", help="With --sample: the rules to play by."),
+)
+
+check_options = together(
+    click.option("--dc", metavar="DC", shell_complete=complete_dc, help="A number, or a word such as hard."),
+    flag("--adv", "--advantage", "advantage", help="Advantage."),
+    flag("--dis", "--disadvantage", "disadvantage", help="Disadvantage."),
+    repeated("--because", "TEXT", "The reason for --adv or --dis, or else for --dc."),
+    repeated("--help-from", "WHO", "A character who helps.", shell_complete=complete_who),
+    repeated("--helper-background", "B", "The helper's background that is relevant."),
+    repeated("--hindered-by", "NAME", "Someone who works against it."),
+    repeated("--background", "B", "Accept that this background is relevant."),
+    flag("--no-background", help="No background is relevant."),
+    click.option(
+        "--as", "as_skill", metavar="SKILL", shell_complete=complete_what, help="With words: the GM's choice."
+    ),
+    click.option("--scene", metavar="TEXT", help="What the GM knows; it outranks the player's words."),
+    flag("--yes", "-y", help="Accept the background and XP that the referee proposes."),
+    click.option("--ability", metavar="A", help="Use another ability."),
+    click.option("--tool", metavar="T", help="A tool beside the skill."),
+    repeated("--bonus", "DICE", "A bonus, such as 2 or 1d4."),
+    flag("--passive", help="Use the passive score; no dice."),
+    repeated("--use", "NAME", "Switch a situational effect on.", shell_complete=complete_effect),
+    repeated("--ignore", "NAME", "Switch an automatic effect off.", shell_complete=complete_effect),
+    flag("--significant", help="It earns XP."),
+    click.option("--takes", metavar="TIME", help="How long it takes, such as 10m or 2h."),
+)
+
+rolling_options = together(
+    dice_option,
+    secret_option,
+    flag("--hide-dc", help="Players see pass or fail, but no DC, until `reveal`."),
+    key_option,
+)
+
+opponent_options = together(
+    click.option(
+        "--their-mod", type=int, metavar="N", help="The opponent's whole modifier; any name will do."
+    ),
+    flag("--their-adv", help="The opponent has advantage."),
+    flag("--their-dis", help="The opponent has disadvantage."),
+    flag("--their-passive", help="Against the opponent's passive score."),
+    click.option("--count", type=int, metavar="N", help="This many such opponents; all must be beaten."),
+    repeated("--also", "NAME", "One more opponent."),
+)

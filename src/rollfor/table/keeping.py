@@ -1,0 +1,213 @@
+"""The operations that keep the books: sheets, the clock, consequences and the ledger."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING, Unpack, cast
+
+from rollfor.campaign.folder import CHARACTERS, NPCS
+from rollfor.campaign.store import Session
+from rollfor.dice import Source, parse, secure_face
+from rollfor.errors import RollforError
+from rollfor.names import pick
+from rollfor.referee.story import Consequence
+from rollfor.rules.durations import parse_duration, show_clock, show_duration
+from rollfor.rules.request import Names
+from rollfor.table import amending, books, editing
+from rollfor.table.base import TableBase
+from rollfor.table.editing import SheetEdits, each
+from rollfor.table.entry import CHECK_KINDS, Entry, decode
+from rollfor.table.keys import Key
+from rollfor.table.lines import Progress
+from rollfor.table.results import Check, Contest, Group, Result, Rolls, Undone, result_of
+from rollfor.table.rolling import Cup, Faces
+
+if TYPE_CHECKING:
+    from rollfor.table.auditing import Verification
+    from rollfor.table.history import Log, Stats
+
+LOG_LIMIT = 20
+_PAGE = 1000
+MOST_EXPRESSIONS = 100
+
+
+def roll_unstored(expressions: Sequence[str], dice: Faces = None, source: Source = secure_face) -> Rolls:
+    if not 0 < len(expressions) <= MOST_EXPRESSIONS:
+        raise RollforError(f"Give from 1 to {MOST_EXPRESSIONS} dice expressions, such as 2d6+3.")
+    for expression in expressions:
+        parse(expression)  # so that a mistake in the last one rolls nothing
+    cup = Cup(source, dice)
+    rolls = [cup.roll(expression) for expression in expressions]
+    cup.finish()
+    return Rolls(Entry(kind="roll", rolls=rolls))
+
+
+def record(session: Session, entry: Entry) -> Entry:
+    books.open_entry(session, entry)
+    entry.clock = session.folder.campaign.clock()
+    books.store(session, entry, entry.kind)
+    return entry
+
+
+class Keeping(TableBase):
+    def roll(
+        self, *expressions: str, dice: Faces = None, secret: bool = False, key: str | None = None
+    ) -> Rolls:
+        def operation(session: Session) -> Entry:
+            entry = roll_unstored(expressions, dice, self._source).entry
+            entry.secret = secret
+            return record(session, entry)
+
+        return cast(Rolls, self._once(Key(key, "roll", expressions, dice, secret), operation))
+
+    def set(self, who: str, *, key: str | None = None, **edits: Unpack[SheetEdits]) -> Result:
+        """An edit to a non-player character is the GM's secret."""
+
+        def operation(session: Session) -> Entry:
+            file = session.folder.find(who, (CHARACTERS, NPCS))
+            name = session.folder.sheet(file).character.name
+            notes = editing.edit_sheet(session.folder, file, edits)
+            return record(
+                session, Entry(kind="set", characters=[name], notes=notes, secret=file.startswith(NPCS))
+            )
+
+        return self._once(Key(key, "set", who.casefold(), edits), operation)
+
+    def wait(self, time: str, *, key: str | None = None) -> Result:
+        seconds = parse_duration(time)
+
+        def operation(session: Session) -> Entry:
+            return record(session, Entry(kind="wait", notes=_waited(session, seconds)))
+
+        return self._once(Key(key, "wait", seconds), operation)
+
+    def rest(self, length: str, *, who: Names = (), key: str | None = None) -> Result:
+        """A "short" or "long" rest moves the clock and restores uses: the party's, unless `who` is given."""
+
+        def operation(session: Session) -> Entry:
+            folder = session.folder
+            rests = {str(name): takes for name, takes in folder.rules.rests.items()}
+            if not rests:
+                raise RollforError(
+                    f"The {folder.rules.name} rules have no rests. Use `wait` and `set` instead."
+                )
+            chosen = pick("rest", length.lower().removesuffix(" rest"), rests)
+            files = (
+                dict.fromkeys(folder.find(name, (CHARACTERS, NPCS)) for name in each(who)) or folder.party()
+            )
+            notes = _waited(session, parse_duration(rests[chosen]))
+            notes += [note for file in files for note in editing.restore(folder, file, chosen == "long")]
+            return record(
+                session, Entry(kind="rest", characters=[folder.name_in(it) for it in files], notes=notes)
+            )
+
+        return self._once(Key(key, "rest", length, who), operation)
+
+    def apply(
+        self,
+        entry: int | None = None,
+        *,
+        damage: str | int | None = None,
+        condition: str | None = None,
+        effect: str | None = None,
+        note: str | None = None,
+        takes: str | None = None,
+        who: Names = (),
+        dice: Faces = None,
+        key: str | None = None,
+    ) -> Check | Contest | Group:
+        """Record a check's proposed consequence or, if any part is given, the GM's own instead."""
+        own = Consequence(note or "", None if damage is None else str(damage), condition, effect, takes)
+        cup, given = Cup(self._source, dice), None if own == Consequence("") else own
+        result = self._once(
+            Key(key, "apply", entry, own, who, dice),
+            lambda session: amending.apply(session, entry, given, each(who), cup),
+        )
+        return cast(Check | Contest | Group, result)
+
+    def reveal(self, entry: int) -> Result:
+        return self._once(Key(None), lambda session: amending.reveal(session, entry))
+
+    def undo(self, entry: int | None = None) -> Undone:
+        """Take back an entry, the latest by default, with its spends and consequences."""
+        with self._store.writing() as session:
+            result = Undone(*amending.undo(session, entry))
+        result.notices = session.notices
+        return result
+
+    def entry(self, number: int) -> Result:
+        with self._store.reading() as session:
+            return result_of(books.entry_numbered(session, number))
+
+    def log(
+        self,
+        who: str | None = None,
+        *,
+        limit: int | None = LOG_LIMIT,
+        number: int | None = None,
+        players: bool = False,
+        progress: Progress | None = None,
+    ) -> "Log":
+        """The latest entries, oldest first; all of them if `limit` is None; or the one with this `number`."""
+        from rollfor.table.history import Log
+
+        if limit is not None and limit < 1:
+            raise RollforError("The log's limit is at least 1.")
+        short = limit is not None and limit <= _PAGE
+        with self._store.reading() if short else self._store.browsing() as session:
+            if number is None:
+                entries = _reported(session, _name(session, who), (), min(limit or _PAGE, _PAGE), progress)
+            else:
+                entries = iter([books.entry_numbered(session, number)])
+            shown = islice((it for it in entries if not (players and it.hidden)), limit and min(limit, 2**62))
+            return Log([result_of(it) for it in shown][::-1], players, number is not None, session.notices)
+
+    def news(self, since: int | None = None) -> tuple[int, list[Result]]:
+        """A position in the ledger, and each entry made or amended since an earlier position."""
+        with self._store.reading() as session:
+            ledger = session.ledger
+            records = [] if since is None else ledger.changed_since(since, session.folder.campaign_filter)
+            return ledger.last_seq(), [result_of(decode(record)) for record in records]
+
+    def stats(
+        self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
+    ) -> "Stats":
+        """Each player's dice against what fair ones would give."""
+        from rollfor.table.history import stats_of
+
+        with self._store.browsing() as session:
+            name = _name(session, who)
+            return stats_of(_reported(session, name, CHECK_KINDS, _PAGE, progress), name, players)
+
+    def verify(self, *, head: str | None = None, progress: Progress | None = None) -> "Verification":
+        """`head` is a last hash noted earlier, which must still be in the chain."""
+        from rollfor.table.auditing import verify
+
+        with self._store.browsing() as session:
+            return verify(session.ledger, session.notices, progress, head)
+
+
+def _reported(
+    session: Session, name: str | None, kinds: tuple[str, ...], page: int, progress: Progress | None
+) -> Iterator[Entry]:
+    last = session.ledger.next_id() - 1
+    for count, entry in enumerate(books.newest(session, name, kinds, page), 1):
+        if progress and count % _PAGE == 0:
+            progress(last - entry.id, last)
+        yield entry
+    if progress:
+        progress(last, last)
+
+
+def _waited(session: Session, seconds: int) -> list[str]:
+    ended = books.pass_time(session.folder, seconds)
+    return [f"{show_duration(seconds)} passes. It is {show_clock(session.folder.campaign.clock())}.", *ended]
+
+
+def _name(session: Session, who: str | None) -> str | None:
+    """A character's full name. One whose sheet is gone is still found in the ledger."""
+    if who is None:
+        return None
+    folder, everyone = session.folder, (CHARACTERS, NPCS)
+    if not folder.named(who, everyone, exactly=True) and next(books.newest(session, who), None):
+        return who
+    return folder.name_in(folder.find(who, everyone))

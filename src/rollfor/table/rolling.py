@@ -1,0 +1,187 @@
+"""Throwing a call, and spending on a throw."""
+
+from collections.abc import Sequence
+
+from rollfor.campaign.folder import CHARACTERS, NPCS
+from rollfor.campaign.store import Session
+from rollfor.dice import EnteredFaces, RecordedFaces, Source, roll
+from rollfor.errors import RollforError
+from rollfor.names import matches
+from rollfor.referee.story import Turn
+from rollfor.rules import Character
+from rollfor.rules.applying import resource_name, spends_for
+from rollfor.rules.chances import chance
+from rollfor.rules.durations import HOUR
+from rollfor.rules.outcome import amend, throw
+from rollfor.rules.plan import Spend
+from rollfor.table import books, verdicts
+from rollfor.table.calls import Call
+from rollfor.table.entry import CHECK_KINDS, Entry, Spent, Throw, Thrown
+from rollfor.table.lineup import line_up
+
+Faces = str | Sequence[int] | None
+RETRY_WINDOW = HOUR  # of game time
+
+
+class Cup:
+    """The dice of one operation: thrown by the source, or entered by hand."""
+
+    def __init__(self, source: Source, faces: Faces) -> None:
+        self._entered = None if faces is None else EnteredFaces(faces)
+        self.source = self._entered or source
+        self.entered = faces is not None
+        self.faces = self._entered and self._entered.faces
+
+    def recorder(self) -> RecordedFaces:
+        return RecordedFaces(self.source)
+
+    def roll(self, expression: str) -> Thrown:
+        recorder = self.recorder()
+        return Thrown(roll(expression, recorder).to_json(), recorder.faces, self.entered)
+
+    def finish(self) -> None:
+        if self._entered:
+            self._entered.finish()
+
+
+def roll_call(session: Session, call: Call, cup: Cup) -> Entry:
+    lineup = line_up(session, call)
+    entry = Entry(
+        kind=call.kind,
+        characters=[roller.character.name for roller in lineup.rollers],
+        ties=lineup.ties,
+        needed=lineup.needed,
+        chance=float(verdicts.chance_of(call.kind, lineup.plans, lineup.ties, lineup.needed)),
+        words=call.words,
+        notes=lineup.notes,
+        gm_notes=list(call.gm_notes),
+        entered=cup.entered,
+        secret=call.secret,
+        hide_dc=call.hide_dc,
+    )
+    for roller in lineup.rollers:
+        plan, recorder = roller.plan, cup.recorder()
+        own_chance = float(chance(plan)) if call.kind == "group" else entry.chance
+        has_hp = roller.character.hp is not None
+        outcome = throw(plan, recorder)
+        entry.throws.append(
+            Throw(plan, recorder.faces, outcome, own_chance, roller.file, has_hp, owed=list(plan.costs))
+        )
+    cup.finish()
+    entry.retry_of = _retry_of(session, entry)
+    books.open_entry(session, entry)
+    verdicts.conclude(entry)
+    for index, roller in enumerate(lineup.rollers):
+        entry.throws[index].offers = verdicts.offers_for(entry, index, roller.character)
+    entry.story = verdicts.tell(entry, session.folder.rules, _turns(session, entry))
+    books.settle(session, entry)
+    entry.notes += books.pass_time(session.folder, lineup.plans[0].seconds)
+    entry.clock = session.folder.campaign.clock()
+    books.store(session, entry, call.kind)
+    return entry
+
+
+def _turns(session: Session, entry: Entry) -> Turn:
+    # Secret rolls keep their own count, or a skipped line would show that one was made.
+    return (lambda pool: session.ledger.turn(f"secret {pool}")) if entry.secret else session.ledger.turn
+
+
+def _retry_of(session: Session, entry: Entry) -> int | None:
+    """The entry that this one repeats, if that had just failed or been undone."""
+    first = entry.throws[0]
+    now = session.folder.campaign.clock()
+    for earlier in books.newest(session, first.plan.character, CHECK_KINDS) if first.faces else ():
+        if earlier.clock + RETRY_WINDOW < now:
+            break
+        own = next((it for it in earlier.throws if it.file == first.file and it.faces), None)
+        if own is None or (earlier.hidden and not entry.secret):
+            continue
+        passed = earlier.success if earlier.kind == "group" else own.outcome.band.success
+        subject, again = own.plan.subject, first.plan.subject
+        if (subject.kind, subject.topic) == (again.kind, again.topic):
+            return earlier.id if earlier.undone or not passed else None
+        if not earlier.undone:
+            break
+    return None
+
+
+def spend_on_latest(
+    session: Session, who: str, resource: str | None, die: int | None, number: int | None, cup: Cup
+) -> Entry:
+    file = session.folder.find(who, (CHARACTERS, NPCS))
+    character = books.character_now(session, file)
+    entry, index = _latest_throw(session, file, character.name, number)
+    own = entry.throws[index]
+    if own.outcome.band.success:
+        raise RollforError(
+            f"{character.name}'s last check, #{entry.id}, passed. Only a failure can be spent on."
+        )
+    if own.plan.fails:
+        raise RollforError(
+            f"#{entry.id} fails automatically ({own.plan.fails}), and no spend can change that."
+        )
+    if entry.applied:
+        raise RollforError(f"The consequence of #{entry.id} is applied, so it is too late to spend on it.")
+    spend = _choose(character, own, resource)
+    recorder = cup.recorder()
+    own.outcome = amend(entry.plan_of(index), own.outcome, spend, recorder, die)
+    cup.finish()
+    refunded = spend.refund and not own.outcome.band.success
+    own.spent.append(Spent(spend, recorder.faces, die, cup.entered, refunded))
+    if spend.cost and not refunded:
+        own.owed.append(spend.cost)
+    verdicts.conclude(entry)
+    for position, other in enumerate(entry.throws):
+        if other is own:
+            other.offers = verdicts.offers_for(entry, position, character)
+        elif entry.kind == "contest" and other.file:
+            other.offers = verdicts.offers_for(entry, position, books.character_now(session, other.file))
+    entry.story = verdicts.tell(entry, session.folder.rules, _turns(session, entry))
+    entry.model_narration = None
+    books.settle(session, entry)
+    books.store(session, entry, "spend")
+    return entry
+
+
+def _latest_throw(session: Session, file: str, name: str, number: int | None) -> tuple[Entry, int]:
+    for entry in books.newest(session, name, CHECK_KINDS):
+        index = next((i for i, it in enumerate(entry.throws) if it.file == file and it.faces), None)
+        # A player who names their check knows of no secret one since.
+        if index is None or entry.undone or (number not in (None, entry.id) and entry.hidden):
+            continue
+        if number in (None, entry.id):
+            return entry, index
+        raise RollforError(f"Only {name}'s latest check can be spent on, and that is #{entry.id}.")
+    raise RollforError(f"{name} has no check to spend on. Make one first.")
+
+
+def _choose(character: Character, own: Throw, resource: str | None) -> Spend:
+    rules = character.rules
+    owned = spends_for(character, own.plan.subject, own.plan.trained)
+    usable = [spend for spend in verdicts.open_spends(own, character) if spend.left]
+    names = ", ".join(spend.resource for spend in usable)
+    if resource is None:
+        if len(usable) > 1:
+            raise RollforError(f"Say what {character.name} spends: {names}.")
+        meant = [spend.resource for spend in usable or [it.spend for it in own.spent] or owned][:1]
+    else:
+        effect = rules.effect_named(resource)
+        meant = [resource_name(effect)] if effect else matches(resource, [spend.resource for spend in owned])
+        if effect and not any(clause.after for clause in rules.effects[effect].clauses):
+            raise RollforError(
+                f"Under the {rules.name} rules {effect} comes before the roll: --use {meant[0]}."
+            )
+    if len(meant) == 1:
+        for spend in usable:
+            if spend.resource == meant[0]:
+                return spend
+        if any(it.spend.resource == meant[0] for it in own.spent):
+            raise RollforError(f"{meant[0]} was already spent on this check, and counts once for each.")
+        if any(spend.resource == meant[0] for spend in owned):
+            raise RollforError(
+                f"{character.name} has no {meant[0]} left. The GM restores it with `set` or `rest`."
+            )
+    wanted = f'no "{resource[:80]}"' if resource else "nothing"
+    raise RollforError(
+        f"{character.name} has {wanted} to spend on this roll." + (f" Valid: {names}." if names else "")
+    )
