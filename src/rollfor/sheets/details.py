@@ -50,7 +50,9 @@ def read_details(fields: Data, draft: Draft, words: Vocabulary) -> None:
         draft.inspiration = truth(first(fields, spellings.INSPIRATION))
     if draft.adventure_points is None:
         draft.adventure_points = _current(first(fields, spellings.ADVENTURE_POINTS))
-    draft.armor = draft.armor or words.rules.suit_named(_label(fields, spellings.ARMOR))
+    beside_armor_class = _label(fields, spellings.ARMOR_CLASS).partition("(")[2].rstrip(")")
+    suits = [_label(fields, spellings.ARMOR), *re.split(r",| \+ | and ", beside_armor_class)[:1]]
+    draft.armor = draft.armor or next(filter(words.rules.suit_named, suits), None)
 
 
 def possession(name: str, text: str = "", keep_unknown: bool = False) -> Possession:

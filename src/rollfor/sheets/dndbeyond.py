@@ -251,7 +251,7 @@ def _apply(modifier: Modifier, draft: Draft, words: Vocabulary) -> None:
             draft.warnings.append(f"{modifier.source} has a skill that was never chosen on D&D Beyond.")
         return
     bonus = draft.proficiency_bonus or 0
-    if modifier.kind in _RANKS and (modifier.kind == "proficiency" or not modifier.restriction):
+    if modifier.kind in _RANKS and (modifier.kind != "expertise" or not modifier.restriction):
         for each in _covered(target, words):
             draft.train(each, _RANKS[modifier.kind])
     elif modifier.kind == "half-proficiency-round-up" and not modifier.restriction:

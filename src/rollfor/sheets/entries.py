@@ -13,11 +13,14 @@ from rollfor.sheets.vocabulary import Vocabulary
 _TICKS = "✓✔☑✅☒●◉⬤⚫■▣⦿★⭐✦◆♦🟢*~†"
 _BLANKS = "○◯⚪☐□⬜◻☆◇✗✘❌"
 _LEAD = re.compile(
-    r"(?P<marks>(?:[\[(][xXeEpP ]?[\])]|[^\w+(-]|-(?!\d))*)(?P<number>\(?[+-]?\d{1,3}\)?[ :]+)?"
+    r"(?P<marks>(?:[\[(][xXeEpP ]?[\])]|[PEHXx] |[^\w+(-]|-(?!\d))*)(?P<number>\(?[+-]?\d{1,3}\)?[ :]+)?"
 )
 _NAME = re.compile(r"[^\W\d_]+(?:(?:['’] |[ _'’-])[^\W\d_]+){0,5}")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
-_DIE = re.compile(r"(?:dice: ?)?\b1?d20\b", re.I)
+_DIE = re.compile(r"(?:dice: ?)?\b1?d20\b ?(?:\+ ?(?=-))?(?:(-) )?", re.I)
+_ABILITY_FIRST = re.compile(r"\b([A-Za-z]{3,12}) \(([A-Za-z ]{6,20})\)")
+_SUM = re.compile(r"[\s:]*([+-]?\d{1,2}(?: *\+ +\d{1,2}| *\+\d{1,2}(?= *(?:$|\+)))+) *")
+_PART = re.compile(r"(?:prof\w*|expertise|pb) [+-]\d+.*|.*[+-]\d+ (?:from )?(?:prof|expertise|pb)\w*", re.I)
 _RESULT = re.compile(r"(?:=|→|->|\btotal:?) ?([+-]? ?\d{1,3})(?![\w.])", re.I)
 _SIGNED = re.compile(r"(?:\+ ?|-)\d{1,3}(?!\w|\.\d)")
 _UNSIGNED = re.compile(r"[^\w-]*(\d{1,3})(?!\w|[./]\d)")
@@ -47,20 +50,29 @@ class Entry(Struct):
     # Marked with a symbol, whose meaning only the totals or the unmarked entries can show.
     starred: bool = False
     unreadable: bool = False
+    signed: bool = False
 
 
 def entries_in(text: str, words: Vocabulary, saves: bool = False) -> list[Entry]:
     """Every entry in a line. With `saves`, an ability's name stands for its saving throw."""
     found: list[Entry] = []
-    for piece in pieces(plain_signs(text)):
+    passive = False
+    for piece in pieces(_ABILITY_FIRST.sub(lambda pair: _skill_first(pair, words), plain_signs(text))):
         for part in _run_together(piece, words, saves):
+            # In "Passive Perception 14, Insight 11" the word covers what follows.
+            passive = passive or bool(re.search(r"(?i)passive(?![^()]*\d[^()]*\))", part))
             if entry := _entry(part, words, saves):
-                found.append(entry)
+                found += [] if passive and not entry.signed else [entry]
             elif found and squash(part) in RANK_WORDS:
                 found[-1].rank = RANK_WORDS[squash(part)]
             elif found and found[-1].total is None and _SIGNED.fullmatch(part):
-                found[-1].total = total_in(part)
+                found[-1].total, found[-1].signed = total_in(part), True
     return found
+
+
+def _skill_first(pair: re.Match[str], words: Vocabulary) -> str:
+    """The rulebook's "Dexterity (Stealth)" as "Stealth"."""
+    return pair[2] if words.ability(pair[1]) and words.skill(pair[2]) else pair[0]
 
 
 def rank_in(text: str) -> float | None:
@@ -87,16 +99,20 @@ def is_starred(text: str) -> bool:
 
 def total_in(text: str) -> int | None:
     """The total in what follows a skill's name: "+5 (+7 in shadow)", "(Dex +3): +5", "+3 + 2 = +5", "(5)"."""
-    text = _DIE.sub("", plain_signs(text))
+    text = _DIE.sub(r"\1", plain_signs(text))
     outside = _BRACKETED.sub(" ", text)
     for part in (outside, *(inner[1:-1] for inner in _BRACKETED.findall(text))):
         if result := _RESULT.search(part):
             return int(result[1].replace(" ", ""))
+        if summed := _SUM.fullmatch(part):
+            return sum(int(number) for number in re.findall(r"-?\d+", summed[1]))
+        if part is not outside and _PART.search(part):
+            continue  # "(Wis +1, proficiency +3)" holds the total's parts.
         if (unsigned := _UNSIGNED.match(part)) and "+" not in unsigned[0]:
             return int(unsigned[1])
         if signed := _SIGNED.search(part):
             return int(signed[0].replace(" ", ""))
-        if spaced := re.fullmatch(r"[ :]*- (\d{1,2}) *", part) if ":" in part or "d20" in text else None:
+        if spaced := re.fullmatch(r" *: *- (\d{1,2}) *", part):
             return -int(spaced[1])
     return None
 
@@ -129,8 +145,15 @@ def _entry(text: str, words: Vocabulary, saves: bool) -> Entry | None:
     ranks = [rank for remark in (lead["marks"], *remarks) if (rank := rank_in(remark)) is not None]
     if target and total is None and not ranks and _is_prose(_BRACKETED.sub("", rest), words):
         return None
-    unreadable = total is None and bool(re.search(r"\d", _BRACKETED.sub("", rest)))
-    return Entry(name, target, total, max(ranks, default=None), is_starred(lead["marks"] + rest), unreadable)
+    return Entry(
+        name,
+        target,
+        total,
+        rank=max(ranks, default=None),
+        starred=is_starred(lead["marks"] + rest),
+        unreadable=total is None and bool(re.search(r"\d", _BRACKETED.sub("", rest))),
+        signed=total is not None and (total < 0 or bool(re.search(rf"\+ ?{total}\b", text))),
+    )
 
 
 def _longest_name(phrase: str, words: Vocabulary, saves: bool) -> tuple[str, str | None]:

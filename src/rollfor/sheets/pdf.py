@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from pypdf import PdfReader
+from pypdf.generic import NameObject
 
 from rollfor.errors import RollforError
 from rollfor.names import squash
@@ -75,14 +76,9 @@ def _fields(content: bytes) -> dict[str, str]:
         for page in pages:
             for reference in _value(page, "/Annots") or []:
                 widget = reference.get_object()
-                name, value = _inherited(widget, "/T"), _inherited(widget, "/V") or _value(widget, "/AS")
-                if (
-                    isinstance(name, str)
-                    and isinstance(value, str | int | float)
-                    and str(value).strip() not in ("", "/Off", "/")
-                ):
-                    text = str(value).replace("\r", "\n").strip()
-                    _note(found, squash(name[:100]), "yes" if text.startswith("/") else text)
+                name, text = _inherited(widget, "/T"), _text(widget)
+                if isinstance(name, str) and text:
+                    _note(found, squash(name[:100]), text)
     except RollforError:
         raise
     except Exception as error:  # a damaged file makes pypdf raise errors of any kind
@@ -91,6 +87,17 @@ def _fields(content: bytes) -> dict[str, str]:
             "save a copy without."
         ) from None
     return found
+
+
+def _text(widget: Any) -> str:
+    """What was typed, or "yes" for a ticked box."""
+    value = _inherited(widget, "/V")
+    value = _value(widget, "/AS") if value is None else value
+    if isinstance(value, NameObject):
+        return "" if value in ("/Off", "/") else "yes"
+    if isinstance(value, bytes):
+        value = value.decode("latin-1")
+    return str(value).replace("\r", "\n").strip() if isinstance(value, str | int | float) else ""
 
 
 def _note(found: dict[str, str], key: str, text: str) -> None:
@@ -144,7 +151,9 @@ def _read_checks(fields: dict[str, str], draft: Draft, words: Vocabulary) -> Non
                 draft.skill_abilities[moved] = used
         elif name != key:
             draft.train(target, PROFICIENT if (rank := rank_in(text)) is None else rank)
-        elif (total := total_in(f":{text}")) is not None:
+        elif (
+            total := total_in(":" + re.sub(r"^(\d+)([+-])$", r"\2\1", text).removesuffix(".0"))
+        ) is not None:
             draft.totals[target] = total
         elif any(map(str.isalnum, text)):
             entries = entries_in(f"{target} {text}", words)

@@ -25,7 +25,7 @@ LARGEST_FILE = 32_000_000
 MOST_CHARACTERS = 100
 _DEEPEST_WRAPPER = 5
 _GENERIC_NAME = re.compile(
-    r"((player|my|the|pc|char|characters?|sheet|index|readme|stats|data|export|actor|mechanics|\d+) ?)*"
+    r"((player|my|the|pc|char|characters?|sheet|index|readme|stats|data|export|actor|mechanics|\d) ?)*"
 )
 
 
@@ -112,16 +112,24 @@ def _characters(data: Any, words: Vocabulary, depth: int = 0) -> Iterator[Data]:
             for key, value in data.items()
             for character in _characters(value, words, depth + 1)
         ]
+        holders = {key for key, _ in found}
+        beside = {key: value for key, value in data.items() if key not in holders}
+        nameless = sum(not plain.name_of(character) for _, character in found)
         for key, character in found:
-            if plain.name_of(character):
+            is_group = _GENERIC_NAME.fullmatch(fold(key[:100])) or squash(key[:100]) in spellings.GROUPS
+            if dndbeyond.is_export(character) or foundry.is_actor(character):
                 yield character
-            elif len(found) == 1 and plain.name_of(data):
+            elif name := plain.name_of(character):
+                yield (
+                    beside | character | {"character name": name}
+                    if len(found) == 1 and is_group
+                    else character
+                )
+            elif nameless == 1 and (is_group or plain.name_of(beside)):
                 # Only the numbers were grouped under this key; the rest of the sheet stands beside it.
-                yield {other: value for other, value in data.items() if other != key} | character
-            elif _GENERIC_NAME.fullmatch(fold(key[:100])) or squash(key[:100]) in spellings.GROUPS:
-                yield character
+                yield beside | character
             else:
-                yield character | {"name": key}
+                yield character if is_group else character | {"name": key}
 
 
 def _refuse_other_game(content: bytes, suffix: str, rules: Ruleset) -> None:

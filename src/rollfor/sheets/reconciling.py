@@ -42,7 +42,6 @@ def reconcile(draft: Draft, words: Vocabulary) -> None:
         known_sources = _drop_bonuses_of(
             [thing.name for thing in (*draft.features, *draft.inventory)], draft, words
         )
-        _leave_raised_bonus_to_its_item(draft, words)
     _agree_on_possessions(draft, words)
     ladder = _ladder(draft, [*draft.totals, *draft.ranks], words)
     if not draft.exhaustive:
@@ -148,16 +147,6 @@ def _drop_bonuses_of(names: list[str], draft: Draft, words: Vocabulary) -> dict[
     }
 
 
-def _leave_raised_bonus_to_its_item(draft: Draft, words: Vocabulary) -> None:
-    character = read_character(native_sheet(draft, words.rules), words.rules)
-    raised = sum(
-        words.rules.effects[held.name].raises_proficiency for held in character.held if not held.dormant
-    )
-    lowered = replace(draft, proficiency_bonus=(draft.proficiency_bonus or 0) - raised)
-    if raised and _misfits(lowered, words) < _misfits(draft, words):
-        draft.proficiency_bonus = lowered.proficiency_bonus
-
-
 def _misfits(draft: Draft, words: Vocabulary) -> int:
     """How many totals no rank explains."""
     if draft.exhaustive:
@@ -202,7 +191,7 @@ def _trials(draft: Draft, words: Vocabulary) -> Iterator[tuple[Draft, str]]:
 
 
 def _exact_rank(target: str, total: int, draft: Draft, ladder: Ladder) -> float | None:
-    """The lowest rank that gives the total. A proficiency dot can't show expertise, so a higher one may fit."""
+    """The lowest rank that gives the total. A dot can't show expertise, so a higher one may fit."""
     stated = draft.ranks.get(target, UNTRAINED)
     ranks = (
         [stated]
@@ -237,7 +226,9 @@ def _infer_ranks(draft: Draft, ladder: Ladder) -> None:
 
 def _has_marks_like(target: str, draft: Draft) -> bool:
     """Whether the sheet marks its proficient skills (or saves), so that a missing mark means something."""
-    return any(
-        rank == PROFICIENT and is_save(other) == is_save(target) and other in draft.totals
+    marks = [
+        other
         for other, rank in draft.ranks.items()
-    )
+        if rank == PROFICIENT and is_save(other) == is_save(target) and other in draft.totals
+    ]
+    return len(marks) > 1

@@ -7,11 +7,15 @@ from rollfor.sheets.draft import NoScoresError, modifier_of
 from rollfor.sheets.values import plain_signs, shown
 from rollfor.sheets.vocabulary import Vocabulary
 
-HIGHEST_SCORE = 30
+HIGHEST_SCORE = 100
 _UNSIGNED = re.compile(r"(?<![\w+.-])(?<![+-] )\d{1,3}(?!\w|[.,]\d)")
 _SIGNED = re.compile(r"(?<!\d)([+-]) ?(\d{1,2})(?!\w|\.\d)")
 _RESULT = re.compile(r"(?:=|→|->|=>) ?(\d{1,2})\b")
 _SUM = re.compile(r"^(\d{1,2})((?:\+\d| \+ \d)+)(?!\d)")
+_ALTERNATIVE = re.compile(
+    r"(?<![\w+-])([12]\d) (?:\([+-]\d+\)|with|w/|while)|\b(?:to|now|effective:?) ([12]\d)\b"
+)
+_BREAKDOWN = re.compile(r"(?<=\d) ?\(\d+ ?\+[^()]*\)")
 _PAIR = re.compile(r"^(\d{1,2}) ?[(\[/] ?([+-]? ?\d{1,2}) ?(?:[)\]]|$)")
 
 
@@ -40,8 +44,9 @@ def possible_scores(text: str, words: Vocabulary) -> list[int]:
         flags=re.I,
     )
     if (pair := _PAIR.match(text)) and modifier_of(int(pair[1])) == int(pair[2].replace(" ", "")):
-        others = re.findall(r"\b(\d{1,2}) (?:\([+-]\d+\) )?(?:with|w/|while)", text[pair.end() :])
-        return [int(pair[1]), *map(int, others)]
+        others = [int(before or after) for before, after in _ALTERNATIVE.findall(text[pair.end() :])]
+        return list(dict.fromkeys([int(pair[1]), *others]))
+    text = _BREAKDOWN.sub("", text)
     return without_modifiers([int(number) for number in _UNSIGNED.findall(text)])
 
 

@@ -43,6 +43,7 @@ EFFECTS = _keys("effects, active effects, temporary effects")
 INSPIRATION = _keys("inspiration, heroic inspiration")
 ADVENTURE_POINTS = _keys("adventure points, adventure point, ap")
 ARMOR = _keys("armor, armor worn, worn armor, equipped armor")
+ARMOR_CLASS = _keys("ac, armor class")
 FEATURES = _keys(
     "features, class features, racial traits, racial features, species traits, feats, features and traits, "
     "features traits, traits, special abilities, abilities, background feature, subclass features"
@@ -56,6 +57,7 @@ SCORES = _keys(
     "ability score, "
     "attribute scores, core stats, statistics, characteristics, base stats"
 )
+BASE_SCORES = _keys("base stats")
 SCORE = _keys("total, final, total score, effective, current, score, value, base, base score")
 SAVES = _keys(
     "saving throws, saves, saving throw proficiencies, save proficiencies, proficient saves, saving throw, "
@@ -65,7 +67,9 @@ TOOLS = _keys("tools, tool proficiencies, tool, tool profs")
 
 # The parts of one skill's entry.
 ENTRY_NAME = _keys("name, skill, skill name, ability, label, id")
-ENTRY_TOTAL = _keys("total, total bonus, total modifier, modifier, mod")
+ENTRY_TOTAL = _keys("total, total bonus, total modifier, total mod")
+ENTRY_MODIFIER = _keys("modifier, mod")
+ENTRY_VALUE = _keys("value, score, desc")
 ENTRY_RANK = _keys("proficiency level, rank, prof, proficiency, proficient, is proficient, trained, level")
 ENTRY_EXPERTISE = _keys("expertise, expert, has expertise, is expert, double proficiency")
 ENTRY_HALF = _keys("half proficiency, half proficient, half")

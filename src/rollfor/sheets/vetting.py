@@ -10,8 +10,9 @@ from rollfor.sheets.draft import EXPERTISE, PROFICIENT, Draft, Possession, is_sa
 from rollfor.sheets.values import shown
 from rollfor.sheets.vocabulary import Vocabulary
 
-HIGHEST_LEVEL = 30
-HIGHEST_BONUS = 20
+HIGHEST_LEVEL = 100
+HIGHEST_BONUS = 100
+_HIGHEST_USUAL_SCORE = 30
 MOST_POSSESSIONS = 5000
 _MOST_NAMED = 12
 _CHANGES_A_ROLL = re.compile(r"advantage|\bbonus\b(?! action)|\+ ?\d|\bd\d|double|re-?roll|\btreat", re.I)
@@ -21,6 +22,9 @@ _ABOUT_CHECKS = re.compile(r"\bchecks?\b", re.I)
 def vet(draft: Draft, words: Vocabulary) -> None:
     if len(draft.features) + len(draft.inventory) + len(draft.conditions) > MOST_POSSESSIONS:
         raise RollforError(f"It lists more than {MOST_POSSESSIONS:,} features and items. Remove some.")
+    for ability, score in draft.scores.items():
+        if score > _HIGHEST_USUAL_SCORE:
+            draft.warnings.append(f"{title(ability)} {score} is beyond any in the rules, but was kept.")
     _vet_level(draft, words)
     _vet_skills(draft, words)
     _take_expertise_features(draft, words)
@@ -66,6 +70,9 @@ def _vet_skills(draft: Draft, words: Vocabulary) -> None:
             f"None of its skills ({_listing(unknown[:4])}) is in the {words.rules.name} rules. "
             "Use their English names, or add them as house rules."
         )
+    by_name_alone = [s for s in words.skills if draft.ranks.get(s) == PROFICIENT and s not in draft.totals]
+    if words.skills and len(by_name_alone) == len(words.skills) and not draft.exhaustive:
+        raise RollforError("It lists every skill alike. Keep only the proficient ones, or give their totals.")
     if unknown:
         draft.warnings.append(f"These skills are not in the rules and were left out: {_listing(unknown)}.")
     if words.skills and not draft.has_skills() and not draft.exhaustive:
@@ -76,7 +83,7 @@ def _vet_skills(draft: Draft, words: Vocabulary) -> None:
 
 
 def _take_expertise_features(draft: Draft, words: Vocabulary) -> None:
-    """A list of proficiencies can't show expertise, but "Expertise (Stealth, Insight)" among the features does."""
+    """A list of proficiencies can't show expertise, but the feature "Expertise (Stealth)" does."""
     features = [feature for feature in draft.features if fold(feature.name).startswith("expertise")]
     if draft.exhaustive or not features or EXPERTISE in draft.ranks.values():
         return

@@ -1,10 +1,8 @@
 """Foundry VTT's dnd5e actors. Their stored totals are stale, and their values precede active effects."""
 
-import math
 import re
-from typing import Any
 
-from rollfor.dice import evaluate
+from rollfor.dice import evaluate as evaluate
 from rollfor.errors import RollforError
 from rollfor.sheets.draft import (
     HALF,
@@ -17,14 +15,16 @@ from rollfor.sheets.draft import (
     save_of,
     usual_bonus,
 )
+from rollfor.sheets.foundry.effects import Change as Change
 from rollfor.sheets.foundry.effects import (
-    Change,
     active_effects,
     attunement,
     changes_of,
     effect_name,
+    item_name,
     system_of,
 )
+from rollfor.sheets.foundry.formulas import Values
 from rollfor.sheets.scores import require_scores
 from rollfor.sheets.values import (
     Data,
@@ -81,7 +81,6 @@ _ABOUT_CHECKS = re.compile(
     r"(skills|abilities|tools|bonuses\.abilities|rolls\.ability)\.(?!.*(passive|\.dc|\.max$))"
     r"|flags\..*(skill|ability\.(check|save|all)|advantage\.all)"
 )
-_DICE = re.compile(r"(?<![a-z])d\d", re.I)
 
 
 def is_actor(data: Data) -> bool:
@@ -107,11 +106,7 @@ class _ActorReader:
         self.system = system_of(actor)
         self.items = records(actor.get("items"))
         self.effects = active_effects(actor)
-        # Changes leave this map as they are applied; those that remain are reported.
-        self.changes: dict[str, list[Change]] = {}
-        for change in changes_of(self.effects):
-            self.changes.setdefault(change.key, []).append(change)
-        self.variables: dict[str, int] = {}
+        self.values = Values(self.system, changes_of(self.effects))
         self.draft = Draft(name=text_of(actor.get("name")), exhaustive=True)
 
     def read(self) -> Draft:
@@ -122,9 +117,10 @@ class _ActorReader:
         self._read_flags()
         self._read_possessions()
         self._read_state()
-        for key, changes in self.changes.items():
+        for key, changes in self.values.changes.items():
             if _ABOUT_CHECKS.match(key):
                 self.draft.unapplied += [(change.source, f"changes {key}") for change in changes]
+        self.draft.unapplied += self.values.unapplied
         return self.draft
 
     def _items(self, kind: str) -> list[Data]:
@@ -135,23 +131,23 @@ class _ActorReader:
             name, system = text_of(item.get("name")), system_of(item)
             levels = self.draft.classes[name] = required_whole(system.get("levels"), f"{name}'s level")
             identifier = text_of(system.get("identifier")) or name.lower().replace(" ", "-")
-            self.variables[f"classes.{identifier}.levels"] = levels
+            self.values.variables[f"classes.{identifier}.levels"] = levels
             for step in records(system.get("advancement")):
                 scale = mapping(dig(step, "configuration.scale"))
                 reached = [whole(dig(scale, f"{level}.value")) for level in range(1, min(levels, 30) + 1)]
                 for value in filter(None, reached):
-                    self.variables[f"scale.{identifier}.{text_of(dig(step, 'configuration.identifier'))}"] = (
-                        value
-                    )
+                    self.values.variables[
+                        f"scale.{identifier}.{text_of(dig(step, 'configuration.identifier'))}"
+                    ] = value
         level = sum(self.draft.classes.values())
         if self.actor.get("type") != "npc" and not level:
             raise RollforError(
                 "This Foundry actor has no class, so no level. Add its class and export it again."
             )
         challenge = whole(dig(self.system, "details.cr")) or 0
-        bonus = int(self._changed("attributes.prof", usual_bonus(max(level, challenge))))
+        bonus = int(self.values.changed("attributes.prof", usual_bonus(max(level, challenge))))
         self.draft.proficiency_bonus = bonus
-        self.variables |= {
+        self.values.variables |= {
             "details.level": level,
             "details.cr": challenge,
             "prof": bonus,
@@ -165,11 +161,11 @@ class _ActorReader:
             self._set_score(key, ability, stored)
         for key, ability in keys.items():
             self._set_score(
-                key, ability, int(self._changed(f"abilities.{key}.value", self.draft.scores[ability]))
+                key, ability, int(self.values.changed(f"abilities.{key}.value", self.draft.scores[ability]))
             )
         require_scores(self.draft.scores, self.words)
         for key, ability in keys.items():
-            self.draft.train(save_of(ability), self._rank(f"abilities.{key}.proficient"))
+            self.draft.train(save_of(ability), self.values.rank(f"abilities.{key}.proficient"))
             self._add_bonus([ability], f"abilities.{key}.bonuses.check", f"abilities.{key}.check.roll.bonus")
             self._add_bonus(
                 [save_of(ability)], f"abilities.{key}.bonuses.save", f"abilities.{key}.save.roll.bonus"
@@ -180,7 +176,7 @@ class _ActorReader:
 
     def _set_score(self, key: str, ability: str, score: int) -> None:
         self.draft.scores[ability] = score
-        self.variables |= {f"abilities.{key}.value": score, f"abilities.{key}.mod": modifier_of(score)}
+        self.values.variables |= {f"abilities.{key}.value": score, f"abilities.{key}.mod": modifier_of(score)}
 
     def _read_skills(self) -> None:
         for key, stored in self.system["skills"].items():
@@ -189,8 +185,8 @@ class _ActorReader:
             if not skill:
                 self.draft.unknown_skills.append(label)
                 continue
-            self.draft.train(skill, self._rank(f"skills.{key}.value"))
-            swaps = [change.value for change in self.changes.pop(f"skills.{key}.ability", [])]
+            self.draft.train(skill, self.values.rank(f"skills.{key}.value"))
+            swaps = [change.value for change in self.values.changes.pop(f"skills.{key}.ability", [])]
             named = [text_of(mapping(stored).get("ability")), *swaps][-1]
             if named and not self.words.ability(named):
                 raise RollforError(
@@ -212,7 +208,7 @@ class _ActorReader:
                 self.draft.train(tool, PROFICIENT)
         for key in mapping(self.system.get("tools")):
             if tool := self._tool(key):
-                self.draft.train(tool, self._rank(f"tools.{key}.value"))
+                self.draft.train(tool, self.values.rank(f"tools.{key}.value"))
                 self._add_bonus([tool], f"tools.{key}.bonuses.check", f"tools.{key}.roll.bonus")
         for item in self._items("tool"):
             rank = system_of(item).get("proficient")
@@ -228,7 +224,7 @@ class _ActorReader:
     def _read_flags(self) -> None:
         flags = set()
         for flag, feature in _FEATURE_FLAGS.items():
-            changes = self.changes.pop(f"flags.dnd5e.{flag}", [])
+            changes = self.values.changes.pop(f"flags.dnd5e.{flag}", [])
             values = [dig(self.actor, f"flags.dnd5e.{flag}"), *(change.value or True for change in changes)]
             if truth(values[-1]):
                 flags.add(flag)
@@ -255,7 +251,7 @@ class _ActorReader:
 
     def _read_possessions(self) -> None:
         for item in self.items:
-            name, system = text_of(item.get("name")), system_of(item)
+            name, system = item_name(item), system_of(item)
             if item.get("type") == "feat":
                 self.draft.features.append(Possession(name))
             elif item.get("type") in _GEAR:
@@ -300,77 +296,20 @@ class _ActorReader:
         if not total:
             return 0
         per_level, overall = (
-            self._formulas(f"attributes.hp.bonuses.{kind}") for kind in ("level", "overall")
+            self.values.formulas(f"attributes.hp.bonuses.{kind}") for kind in ("level", "overall")
         )
-        each_level = self.variables["abilities.con.mod"] + sum(
-            self._evaluated(text) or 0 for _, text in per_level
+        each_level = self.values.variables["abilities.con.mod"] + sum(
+            self.values.evaluated(text) or 0 for _, text in per_level
         )
         return (
             total
-            + self.variables["details.level"] * each_level
-            + sum(self._evaluated(t) or 0 for _, t in overall)
+            + self.values.variables["details.level"] * each_level
+            + sum(self.values.evaluated(t) or 0 for _, t in overall)
         )
-
-    def _rank(self, path: str) -> float:
-        stored: Any = dig(self.system, path) or 0
-        rank = self._changed(
-            path, self._number(stored if isinstance(stored, str) else str(stored).lower(), path)
-        )
-        if rank < 0 or min(rank, 2) not in RANK_NAMES:
-            raise RollforError(f"{path} is {rank:g}, but a rank is 0, 0.5, 1 or 2. Correct it in Foundry.")
-        return min(rank, 2)
-
-    def _changed(self, path: str, value: float) -> float:
-        """A number after every effect on it."""
-        for change in self.changes.pop(path, []):
-            operand = self._number(change.value, f"{change.source}'s change to {path}")
-            results = {
-                "add": value + operand,
-                "subtract": value - operand,
-                "multiply": value * operand,
-                "downgrade": min(value, operand),
-                "upgrade": max(value, operand),
-                "override": operand,
-            }
-            if change.mode not in results or not math.isfinite(results[change.mode]):
-                raise RollforError(
-                    f"{change.source} changes {path} in a way that only a Foundry module knows. "
-                    "Disable that effect, enter the value itself and export again."
-                )
-            value = results[change.mode]
-        return value
-
-    def _number(self, text: str, what: str) -> float:
-        if re.fullmatch(r"[+-]?\d{0,9}\.\d{1,9}", text):
-            return float(text)
-        number = int(text == "true") if text in ("true", "false", "") else self._evaluated(text)
-        if number is None:
-            raise RollforError(
-                f"{what} is {shown(text)}, which isn't a number or plain formula. Enter a number and export again."
-            )
-        return number
-
-    def _evaluated(self, formula: str) -> int | None:
-        try:
-            return evaluate(re.sub(r"\[[^\[\]]*\]", "", formula).strip().lstrip("+ "), self.variables)
-        except RollforError:
-            return None
-
-    def _formulas(self, path: str) -> list[tuple[str, str]]:
-        """The terms of a bonus, each after its source."""
-        terms = [("Manual bonus", text_of(dig(self.system, path)))]
-        for change in self.changes.pop(path, []):
-            if change.mode == "override" or (change.mode == "upgrade" and not any(text for _, text in terms)):
-                terms = [(change.source, change.value)]
-            elif change.mode in ("add", "custom"):
-                terms.append((change.source, change.value))
-            else:
-                self.draft.unapplied.append((change.source, f"changes {path}"))
-        return [(source, text) for source, text in terms if text]
 
     def _add_bonus(self, targets: list[str], *paths: str) -> None:
-        for source, formula in (term for path in paths for term in self._formulas(path)):
-            value = None if _DICE.search(formula) else self._evaluated(formula)
+        for source, formula in (term for path in paths for term in self.values.formulas(path)):
+            value = self.values.evaluated(formula)
             if value is None:
                 aim = targets[0] if len(targets) == 1 else "skills"
                 self.draft.unapplied.append((source, f"adds {shown(formula)} to {aim}"))

@@ -35,6 +35,20 @@ def attunement(item: Data) -> bool | None:
     return False if system.get("attunement") in (_NEEDS_ATTUNING, "required") else None
 
 
+def item_name(item: Data) -> str:
+    """An enchantment may rename its item, as "Mithral {}" does."""
+    name = text_of(item.get("name"))
+    applied = [
+        e for e in records(item.get("effects")) if e.get("type") == "enchantment" and e.get("transfer")
+    ]
+    for change in changes_of([(None, effect) for effect in applied if not effect.get("disabled")]):
+        if change.key == "name":
+            name = text_of(
+                change.value.replace("{}", name) if change.mode == "override" else name + change.value
+            )
+    return name
+
+
 def effect_name(effect: Data) -> str:
     return text_of(effect.get("name") or effect.get("label"))
 
@@ -56,11 +70,14 @@ def active_effects(actor: Data) -> list[tuple[Data | None, Data]]:
     uncopied: dict[str, list[tuple[Data, Data]]] = {}
     for item, effect in transferred:
         uncopied.setdefault(_fingerprint(effect), []).append((item, effect))
+    renamed = {(id(item), _keys_changed(effect)): _fingerprint(effect) for item, effect in transferred}
     found: list[tuple[Data | None, Data]] = []
     for effect in records(actor.get("effects")):
         # Older versions copy an item's effect onto the actor, and only that copy counts.
         origin = by_id.get(text_of(effect.get("origin")).rpartition(".")[2])
         twins = uncopied.get(_fingerprint(effect), [])
+        if not twins and origin:
+            twins = uncopied.get(renamed.get((id(origin), _keys_changed(effect)), ""), [])
         twins.sort(key=lambda twin: twin[0] is origin)
         found.append((twins.pop()[0] if twins else origin, effect))
     found += [pair for pairs in uncopied.values() for pair in pairs]
@@ -70,7 +87,7 @@ def active_effects(actor: Data) -> list[tuple[Data | None, Data]]:
 def changes_of(effects: list[tuple[Data | None, Data]]) -> list[Change]:
     found = []
     for item, effect in effects:
-        source = text_of(mapping(item).get("name")) or effect_name(effect) or "Effect"
+        source = (item_name(item) if item else "") or effect_name(effect) or "Effect"
         for change in _raw_changes(effect):
             mode = text_of(change.get("type")) or _MODES.get(whole(change.get("mode")), "unknown")
             priority = whole(change.get("priority"))
@@ -90,8 +107,11 @@ def _as_text(value: Any) -> str:
 
 
 def _fingerprint(effect: Data) -> str:
-    keys = sorted(text_of(change.get("key")).partition(".")[2] for change in _raw_changes(effect))
-    return "|".join([effect_name(effect), *keys])
+    return f"{effect_name(effect)}|{_keys_changed(effect)}"
+
+
+def _keys_changed(effect: Data) -> str:
+    return "|".join(sorted(text_of(change.get("key")).partition(".")[2] for change in _raw_changes(effect)))
 
 
 def _in_use(item: Data | None) -> bool:

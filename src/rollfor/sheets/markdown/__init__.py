@@ -72,6 +72,8 @@ def _split_characters(blocks: list[Block], words: Vocabulary) -> list[list[Block
     dividers = list(dict.fromkeys(_dividers(sets))) if sets else []
     if len(dividers) < 2 or not all(heading and name_in(heading.text) for heading in dividers):
         return [blocks]
+    if _share_a_section(sets[0], sets[-1]):
+        return [blocks]
     return [
         [
             Block(_from(heading, b.headings), b.captions, b.text, b.rows, b.language, b.is_heading)
@@ -81,6 +83,12 @@ def _split_characters(blocks: list[Block], words: Vocabulary) -> list[list[Block
         for heading in dividers
         if heading
     ]
+
+
+def _share_a_section(one: ScoreSet, other: ScoreSet) -> bool:
+    """Two sets under one "Ability Scores" are one character's, whatever their own headings."""
+    shared = set(one.block.headings) & set(other.block.headings)
+    return any(heading.place and SECTION_TITLE.search(fold(heading.text)) for heading in shared)
 
 
 def _from(title: Heading, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
@@ -139,7 +147,7 @@ def _without_other_stat_blocks(blocks: list[Block], draft: Draft, words: Vocabul
             for h in found.block.headings
             if h not in sets[0].block.headings and not SECTION_TITLE.search(fold(h.text))
         ]
-        if names and found.readings != sets[0].readings:
+        if names and not _share_a_section(sets[0], found) and found.readings != sets[0].readings:
             draft.warnings.append(f"The stat block under {shown(names[-1].text)} was left out.")
             blocks = [block for block in blocks if names[-1] not in block.headings]
     return blocks

@@ -45,7 +45,7 @@ def score_sets(blocks: list[Block], words: Vocabulary) -> list[ScoreSet]:
         if context and _SAVE.search(context[-1]) and not re.search("abilit|score|stat|attrib", context[-1]):
             continue
         for ability, reading in _readings(block, previous, words):
-            if not sets or ability in sets[-1].readings or _is_new_section(sets[-1], block):
+            if not sets or ability in sets[-1].readings or _is_new_section(sets[-1], block, words):
                 sets.append(ScoreSet(block, {}))
             sets[-1].readings[ability] = reading
         previous = block
@@ -78,18 +78,19 @@ def settle(found: ScoreSet, draft: Draft, words: Vocabulary) -> dict[str, int]:
             )
         elif len(reading.modifiers) == 1 and modifier_of(options[0]) != reading.modifiers[0]:
             draft.warnings.append(
-                f"{ability.title()} {options[0]} doesn't give the printed {reading.modifiers[0]:+}; the score was used."
+                f"{ability.title()} {options[0]} doesn't give the printed modifier; the score was used."
             )
         scores[ability] = options[0]
     return scores
 
 
-def _is_new_section(current: ScoreSet, block: Block) -> bool:
+def _is_new_section(current: ScoreSet, block: Block, words: Vocabulary) -> bool:
     """Scores may each have a heading of their own, but share the one above."""
     first, last = current.block.headings, block.headings
-    return first != last and not (
-        current.block.is_heading or (first[:-1] == last[:-1] and len(current.readings) > 2)
-    )
+    if first == last:
+        return False
+    own_heading = first and words.ability(re.split(r"[:\d]", first[-1].text)[0])
+    return first[:-1] != last[:-1] or not (own_heading or len(current.readings) > 2)
 
 
 def _explains_totals(score: int, ability: str, draft: Draft, words: Vocabulary) -> bool:
@@ -125,6 +126,9 @@ def _readings(block: Block, previous: Block | None, words: Vocabulary) -> list[t
             for ability, text in zip(above, below, strict=True)
             for pair in _inline(f"{ability} {text}", words)
         ]
+    owner = next((words.ability(text) for text in block.context()[-1:]), None)
+    if owner and not block.is_heading and re.match(r"(?i)(score|value):? \d|\d", block.text):
+        return _inline(f"{owner} {block.text.lower().replace('value', 'score', 1)}", words)
     return _inline(block.text, words)
 
 
@@ -157,7 +161,7 @@ def _inline(line: str, words: Vocabulary) -> list[tuple[str, Reading]]:
 
 def _modifiers(text: str) -> list[int]:
     """Signed numbers that stand alone, unlike the one in "+2 racial"."""
-    return signed_numbers(re.sub(r"[+-]\d+ [^\W\d]", "", text))
+    return signed_numbers(re.sub(r"[+-] ?\d+ [^\W\d]", "", text))
 
 
 def _from_cells(record: Record, words: Vocabulary) -> Reading:

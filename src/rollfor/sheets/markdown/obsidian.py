@@ -79,7 +79,13 @@ def _read_ability_fence(fence: Data, draft: Draft, words: Vocabulary) -> None:
         ability = words.ability(text_of(bonus.get("target")))
         if ability not in draft.scores:
             draft.unapplied.append((source, "a bonus to no known ability"))
-        elif bonus.get("modifies") == "score":
+        elif not bonus.get("modifies"):
+            # The toolkit's manual says that such a bonus is to the save, but its code raises the score too.
+            raise RollforError(
+                f"{source} could raise {ability.title()} or its save. "
+                "Add `modifies: score` or `modifies: saving_throw`."
+            )
+        elif bonus["modifies"] == "score":
             draft.scores[ability] += required_whole(bonus.get("value"), f"{source}'s value")
         else:
             draft.add_bonus(save_of(ability), source, required_whole(bonus.get("value"), f"{source}'s value"))

@@ -5,13 +5,14 @@ import re
 from rollfor.names import fold, squash
 from rollfor.sheets import spellings
 from rollfor.sheets.details import CLASS_NAMES, classes_in, possession, read_details
-from rollfor.sheets.draft import Draft
+from rollfor.sheets.draft import Draft, Possession
 from rollfor.sheets.markdown.outline import Block
 from rollfor.sheets.values import Data, pieces, truth
 from rollfor.sheets.vocabulary import Vocabulary
 
 _FACT = re.compile(
-    r"([^\W\d][^:|,;()\d]{0,40}?)(?: ?\([^()]*\))? ?:+ ?(.*?)(?= ?\||[,;.]? +[A-Z][A-Za-z ]{1,20}:|$)"
+    r"([^\W\d][^:|,;()\d]{0,40}?)(?: ?\([^()]*\))? ?:+ ?(.*?)(?= ?\||[,;.]? +(?:(?:Player|Character|"
+    r"Hit|Armor|Proficiency|Passive|Max|Current|Adventure) )?[A-Z][A-Za-z]{1,20}:|$)"
 )
 _UNPUNCTUATED = re.compile(
     r"\b(hit points|proficiency bonus|challenge|adventure points|hp|xp) (\+?\d[\d,/]*)", re.I
@@ -25,9 +26,11 @@ _SHEET_WORDS = re.compile(
 )
 SECTION_TITLE = re.compile(
     r"\b(abilit(y|ies)|scores?|stats?|statistics|attributes|skills|info|information|overview|basics?|details|"
-    r"combat|mechanics|summary|core|notes)\b"
+    r"base|final|modifiers|combat|mechanics|summary|core|notes)\b"
 )
-_FEATURES = re.compile(r"\b(features?|feats?|(racial|species|and|class) traits|^traits|special abilities)\b")
+_FEATURES = re.compile(
+    r"\b(features?|feats?|(racial|species|and|class) traits|^traits|(special|class|racial) abilities)\b"
+)
 _ITEMS = re.compile(r"\b(equipment|inventory|gear|items|attunement|attuned|possessions|armor|armour)\b")
 _NOT_FACTS = re.compile(r"\b(spells?|spellcasting|cantrips|attacks?|weapons?|backstory|log|sessions?)\b")
 _LISTS = (*spellings.BACKGROUNDS[:1], *spellings.CONDITIONS)
@@ -51,7 +54,7 @@ def read_prose(blocks: list[Block], draft: Draft, words: Vocabulary) -> None:
 def name_in(title: str) -> str:
     """The name in "Character Sheet - Motu", "Kael's Character Sheet" or "Kael — Level 3 Rogue"."""
     for part in re.split(r" [-–—|] |: |—", title):
-        name = re.sub(r"^\W+|[^\w)\"”.]+$", "", part)
+        name = re.sub(r"^\W+|[^\w)\"”.]+$", "", re.sub(r"(?i),? \(?(level|lvl) \d.*", "", part))
         if (sheet := _SHEET_WORDS.search(name)) and (sheet.start() == 0 or "sheet" in sheet[0].lower()):
             name = re.sub(r"^ ?(for|of) |['’]s ?$", "", _SHEET_WORDS.sub("", name)).strip(" ()")
         if name and not _LEVEL.match(name) and not SECTION_TITLE.search(fold(name)):
@@ -62,9 +65,9 @@ def name_in(title: str) -> str:
 def title_of(blocks: list[Block]) -> str:
     """The name in the first heading or, if a plain line comes first, in that."""
     for block in blocks[:_OPENING_LINES]:
-        if block.is_heading:
+        if block.is_heading and (name_in(block.text) or not _SHEET_WORDS.search(block.text)):
             return name_in(block.text)
-        if re.fullmatch(r"[^\W\d][^\d:/#|,]{1,40}(?<!\.)", block.text) and not block.language:
+        if re.fullmatch(r"[^\W\d][^\d:/#|,]{1,40}(?<!\.)", block.text) and name_in(block.text):
             return name_in(block.text)
     return ""
 
@@ -97,7 +100,11 @@ def _facts(blocks: list[Block], words: Vocabulary) -> Data:
             ]
             pairs += zip(block.rows[0], block.rows[1], strict=False) if len(block.rows) == 2 else []
         elif context and not block.is_heading and squash(context[-1]) in _LISTS:
-            lists.setdefault(squash(context[-1]), []).append(re.split(r" ?[:(]| [-–—] ", block.text)[0])
+            name = re.split(r": | [-–—] ", re.sub(r"^\[[xX]\] ", "", block.text))[0]
+            if not re.match(r"\[ ?\]|[☐○]", name) and not (
+                name.startswith("Exhaustion") and block.text.endswith(" 0")
+            ):
+                lists.setdefault(squash(context[-1]), []).append(name)
         elif context and not block.is_heading and re.fullmatch(r"\+?\d[\d,/ ]*", block.text):
             pairs.append((context[-1], block.text))
         for label, value in pairs:
@@ -147,6 +154,8 @@ def _read_possessions(blocks: list[Block], draft: Draft) -> None:
         label, _, rest = block.text.partition(":")
         context = block.context()
         lines = [block.text]
+        if any(text.startswith("expertise") for text in (*context[-1:], fold(label))):
+            draft.features.append(Possession("Expertise", block.text))
         if len(label) < 25 and rest.strip() and (_FEATURES.search(fold(label)) or _ITEMS.search(fold(label))):
             context, lines = [*context, fold(label)], [rest]
         if any("proficienc" in text for text in context[-1:]) and not _FEATURES.search(context[-1]):

@@ -3,7 +3,7 @@
 from typing import Any
 
 from rollfor.errors import RollforError
-from rollfor.names import squash
+from rollfor.names import squash as squash
 from rollfor.sheets import spellings
 from rollfor.sheets.details import possessions, read_details
 from rollfor.sheets.draft import PROFICIENT, Draft, save_of
@@ -28,6 +28,7 @@ def read_character_data(data: Data, words: Vocabulary) -> Draft:
     draft = Draft()
     read_data(data, draft, words)
     require_scores(draft.scores, words)
+    draft.wears_no_armor = keyed(data).get("armor", "") is None
     return draft
 
 
@@ -36,7 +37,6 @@ def read_data(data: Data, draft: Draft, words: Vocabulary) -> None:
     _read_scores(data, draft, words)
     fields = _own_fields(data)
     read_details(fields, draft, words)
-    draft.wears_no_armor = any(squash(key) == "armor" and value is None for key, value in data.items())
     for value in spelt(fields, spellings.FEATURES):
         draft.features += possessions(value)
     for value in spelt(fields, spellings.INVENTORY):
@@ -75,11 +75,11 @@ def _score_sets(data: Any, words: Vocabulary, depth: int = 0) -> list[Data]:
             and own.setdefault(ability, value) != value
         ):
             raise RollforError(f"{ability.title()} is given twice, with different values. Remove one.")
-    inner = [
-        found
-        for value in spelt(keyed(data), spellings.SCORES)
-        for found in _score_sets(value, words, depth + 1)
-    ]
+    fields = keyed(data)
+    inner: list[Data] = []
+    for key in spellings.SCORES:
+        if key in fields and not (inner and key in spellings.BASE_SCORES):
+            inner += _score_sets(fields[key], words, depth + 1)
     return [*inner, own] if own else inner
 
 

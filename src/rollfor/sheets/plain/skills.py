@@ -16,9 +16,11 @@ from rollfor.sheets.vocabulary import Vocabulary
 
 _DEEPEST = 5
 _NOT_A_LIST = re.compile(
-    "choice|choose|option|available|points|passive|advantage|count|note|usage|armor|weapon|language"
+    "choice|choose|option|available|points|passive|advantage|count|note|usage|armor|weapon|language|"
+    "companion|familiar"
 )
 _SUFFIXED = re.compile(r"(?:skill)?(.+?)(proficiency|proficient|prof|expertise|modifier|mod|bonus|total)?")
+_LABEL = re.compile(r"^(skills?|tools?): ", re.I)
 _NOT_SKILLS = {"initiative", "none", "na"}
 
 
@@ -49,8 +51,10 @@ class Place(Struct, frozen=True):
         about_checks = (
             self.about_checks or saves or rank is not None or "skill" in word or word in spellings.TOOLS
         )
-        only_skills = "sav" not in word and ("skill" in word or self.only_skills) and "tool" not in word
-        totals = bool(re.search("mod|total|check", word))
+        only_skills = (
+            word not in spellings.SAVES and ("skill" in word or self.only_skills) and "tool" not in word
+        )
+        totals = bool(re.search("mod|total|check|skillsaves", word))
         return Place(key, about_checks, only_skills, saves, rank, totals, "bonus" in word)
 
 
@@ -84,7 +88,7 @@ class _SkillReader:
             self._read_list([value], place, depth)
 
     def _read_list(self, members: list[Any], place: Place, depth: int) -> None:
-        texts = [member for member in members if isinstance(member, str)]
+        texts = [_LABEL.sub("", member) for member in members if isinstance(member, str)]
         if not place.about_checks:
             if sum(self.words.skill(text) is not None for text in texts) > 1:
                 self.strays.append(place.key)
@@ -121,9 +125,11 @@ class _SkillReader:
                 continue
             elif place.only_skills and self._is_home_made(key, value):
                 self.draft.unknown_skills.append(key)
-            elif word in _NOT_SKILLS or (self.words.ability(key) and "value" in mapping(value)):
+            elif place.only_skills and (
+                word in _NOT_SKILLS or (self.words.ability(key) and "value" in mapping(value))
+            ):
                 continue  # Avrae keeps initiative and plain ability checks among the skills.
-            elif not _NOT_A_LIST.search(word) and (word not in spellings.FOREIGN or word in spellings.SCORES):
+            elif _may_hold_own_skills(word, value):
                 self.read_group(value, place.below(key), depth + 1)
         self._take_all(values, place)
 
@@ -138,13 +144,27 @@ class _SkillReader:
         if self.words.ability(key) or squash(key) in _NOT_SKILLS or _NOT_A_LIST.search(squash(key)):
             return False
         if isinstance(value, dict):
-            parts = (*spellings.ENTRY_RANK, *spellings.ENTRY_TOTAL, "value", "bonus")
+            parts = (
+                *spellings.ENTRY_RANK,
+                *spellings.ENTRY_TOTAL,
+                *spellings.ENTRY_MODIFIER,
+                "value",
+                "bonus",
+            )
             return any(not isinstance(part, list | dict) for part in spelt(keyed(value), parts))
         return whole(value) is not None or value is True or squash(text_of(value)) in spellings.RANK_WORDS
 
     def _take_loose(self, target: str, value: Any, place: Place, depth: int) -> None:
         """A skill's name used as a key outside any list of skills. "history" may well hold a life story."""
-        if whole(value) is None and not isinstance(value, bool):
+        is_entry = isinstance(value, dict) and spelt(
+            keyed(value), (*spellings.ENTRY_RANK, *spellings.ENTRY_MODIFIER)
+        )
+        if (
+            whole(value) is None
+            and not isinstance(value, bool)
+            and not is_entry
+            and squash(text_of(value)) not in ("proficient", "expertise")
+        ):
             return
         if depth == 0 or squash(place.key) in (*spellings.GROUPS, "modifiers"):
             self._take_all({target: value}, place)
@@ -166,7 +186,9 @@ class _SkillReader:
             text_of(value) for value in values.values() if re.fullmatch(r"[+-]?[\d.]+", text_of(value))
         ]
         rank_like = all(_numeric_rank(number) is not None for number in numbers) and not place.says_totals
-        are_ranks = rank_like and (place.rank is not None or any(_numeric_rank(n) == HALF for n in numbers))
+        are_flags = place.saves and set(numbers) == {"0", "1"}
+        has_half = any(_numeric_rank(number) == HALF for number in numbers)
+        are_ranks = rank_like and (place.rank is not None or are_flags or has_half)
         for target, value in values.items():
             number = whole(value)
             if isinstance(value, dict):
@@ -228,7 +250,11 @@ class _SkillReader:
         ranks = [_rank_of(target, value) for value in spelt(fields, spellings.ENTRY_RANK)]
         ranks += [EXPERTISE for value in spelt(fields, spellings.ENTRY_EXPERTISE) if truth(value)]
         ranks += [HALF for value in spelt(fields, spellings.ENTRY_HALF) if truth(value)]
-        total, value, bonus = first(fields, spellings.ENTRY_TOTAL), fields.get("value"), fields.get("bonus")
+        total, value = first(fields, spellings.ENTRY_TOTAL), first(fields, spellings.ENTRY_VALUE)
+        bonus = fields.get("bonus")
+        if total is None and not (bonus and ranks):
+            # Beside a rank and a bonus, a "modifier" may be only the ability's.
+            total = first(fields, spellings.ENTRY_MODIFIER)
         if ranks:
             self.draft.train(target, max(ranks))
         if total is not None or (value is not None and (ranks or is_save(target))):
@@ -284,6 +310,18 @@ class _SkillReader:
             self.draft.warnings.append(
                 f"{target.title()}'s bonus {shown(extra)} isn't a number and was left out."
             )
+
+
+def _may_hold_own_skills(word: str, value: Any) -> bool:
+    inner = keyed(mapping(value)).keys()
+    if word in spellings.SCORES or word in spellings.GROUPS or re.match("(skills|proficiencies)and", word):
+        return True
+    if word in spellings.FEATURES:
+        return any("skill" in key for key in inner)
+    is_creature = "name" in inner and not inner.isdisjoint(
+        (*spellings.HP, *spellings.SCORES, *spellings.ARMOR_CLASS)
+    )
+    return not (is_creature or word in spellings.FOREIGN or _NOT_A_LIST.search(word))
 
 
 def _numeric_rank(text: str) -> float | None:
