@@ -6,11 +6,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from rollfor.dice import Distribution, Roll, odds, roll
     from rollfor.errors import RollforError
-    from rollfor.rules import Character, Ruleset, load_ruleset
+    from rollfor.rules import Character, Ruleset
     from rollfor.table import Table
     from rollfor.table.calls import Call
     from rollfor.table.odds import Odds
     from rollfor.table.results import Check, Contest, Group, Result
+    from rollfor.table.rulebook import load_ruleset
     from rollfor.table.rulings import Ruling
     from rollfor.table.unstored import check, load_character, rule
 
@@ -40,11 +41,12 @@ __all__ = [
 _HOMES = {
     "dice": ("Distribution", "Roll", "odds", "roll"),
     "errors": ("RollforError",),
-    "rules": ("Character", "Ruleset", "load_ruleset"),
+    "rules": ("Character", "Ruleset"),
     "table": ("Table",),
     "table.calls": ("Call",),
     "table.odds": ("Odds",),
     "table.results": ("Check", "Contest", "Group", "Result"),
+    "table.rulebook": ("load_ruleset",),
     "table.rulings": ("Ruling",),
     "table.unstored": ("check", "load_character", "rule"),
 }

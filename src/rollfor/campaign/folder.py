@@ -1,6 +1,7 @@
 """A campaign folder as it is at one moment: its campaign file, rules and sheets, each read once."""
 
 import os
+from collections.abc import Callable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,8 @@ from rollfor.rules import Character, Ruleset, load_ruleset, read_character
 CHARACTERS, NPCS, CAMPAIGNS, OWN = "characters", "npcs", "campaigns", ".rollfor"
 DEFAULT_CAMPAIGN = "campaign"
 _IMPORTABLE = (".md", ".markdown", ".yml", ".yaml", ".pdf")
+
+RulesLoader = Callable[[str, Path], Ruleset]
 
 
 class Sheet(Struct, frozen=True):
@@ -34,8 +37,11 @@ def find_root(start: Path) -> Path | None:
 
 
 class Folder:
-    def __init__(self, root: Path, campaign: str | None = None) -> None:
+    def __init__(
+        self, root: Path, campaign: str | None = None, load_rules: RulesLoader = load_ruleset
+    ) -> None:
         self.root = root
+        self._load_rules = load_rules
         self.changes: list[Change] = []
         self.documents: dict[str, Document] = {}
         self._wanted_campaign = campaign
@@ -112,7 +118,7 @@ class Folder:
             if not isinstance(named, str):
                 raise RollforError('"rules" should be 5e, 5e-2024, whirlwind or the path of a .toml file.')
         beside = f"{CAMPAIGNS}/{named}"
-        return load_ruleset(beside if beside in self.listing(CAMPAIGNS) else named, self.root)
+        return self._load_rules(beside if beside in self.listing(CAMPAIGNS) else named, self.root)
 
     def sheet(self, file: str) -> Sheet:
         document = self.document(file)

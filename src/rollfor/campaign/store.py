@@ -14,7 +14,7 @@ from pathlib import Path
 import msgspec
 
 from rollfor.campaign.changes import Change, complete
-from rollfor.campaign.folder import OWN, Folder
+from rollfor.campaign.folder import OWN, Folder, RulesLoader
 from rollfor.campaign.ledger import Ledger
 from rollfor.campaign.lock import Lock
 from rollfor.campaign.writing import Staged, flush_directory
@@ -30,14 +30,14 @@ class Session(msgspec.Struct):
 
 
 class Store:
-    def __init__(self, root: Path, campaign: str | None) -> None:
-        self.root, self.campaign = root, campaign
+    def __init__(self, root: Path, campaign: str | None, load_rules: RulesLoader) -> None:
+        self.root, self.campaign, self._load_rules = root, campaign, load_rules
         self._path = root / OWN / "ledger.sqlite"
         self._threads = RLock()
         self._open: tuple[Lock, Ledger, tuple[int, int]] | None = None
 
     def folder(self) -> Folder:
-        return Folder(self.root, self.campaign)
+        return Folder(self.root, self.campaign, self._load_rules)
 
     def close(self) -> None:
         with self._threads:

@@ -14,6 +14,7 @@ from rollfor.table import books, verdicts
 from rollfor.table.entry import Entry
 from rollfor.table.keys import Key
 from rollfor.table.results import Result, result_of
+from rollfor.table.rulebook import load_ruleset
 
 
 class NoCampaignError(RollforError):
@@ -35,7 +36,7 @@ class TableBase:
             raise RollforError(f"There is no folder {root}. Start one with `rollfor init {root}`.")
         self.root = root.resolve()
         self._source = source
-        self._store = Store(self.root, campaign)
+        self._store = Store(self.root, campaign, load_ruleset)
         self._on_close = ExitStack()
 
     def close(self) -> None:

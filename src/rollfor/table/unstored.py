@@ -8,7 +8,7 @@ from typing import Any, Unpack
 from rollfor.campaign.document import Document
 from rollfor.dice import Source, secure_face
 from rollfor.errors import RollforError
-from rollfor.rules import Character, Outcome, Plan, Ruleset, load_ruleset, read_character
+from rollfor.rules import Character, Outcome, Plan, Ruleset, read_character
 from rollfor.rules.chances import chance
 from rollfor.rules.outcome import throw
 from rollfor.rules.request import CheckOptions, read_request
@@ -18,6 +18,7 @@ from rollfor.table.entry import Entry, Throw
 from rollfor.table.lineup import plan_for
 from rollfor.table.results import Check
 from rollfor.table.rolling import Cup, Faces
+from rollfor.table.rulebook import load_ruleset
 from rollfor.table.rulings import Ruling
 
 _MOST_PLANS = 512
