@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
-import msgspec
+from msgspec.structs import replace
 
 from rollfor.referee.narration_house import check_tellings
 from rollfor.referee.narration_pools import Line, Pools, fill
 from rollfor.referee.narration_words import action_phrase
 from rollfor.referee.story import Attempt, Consequence, Story, Turn
 from rollfor.rules import Ruleset
+from rollfor.rules.holdings import title
 
 __all__ = ["check_tellings", "guidance", "narrate_check", "narrate_contest", "narrate_group"]
 
 _MOST_NAMED = 6
-_CONSEQUENCE_POOLS = {"partial": "cost", "failure": "setback", "dramatic": "disaster"}
+_PASSING_TONES = ("masterful", "exceptional", "success")
+_CONSEQUENCE_POOLS = {"masterful": "extra", "partial": "cost", "failure": "setback", "dramatic": "disaster"}
 _GUIDANCE = {
     "masterful": "Narrate a masterful success, with something extra: a find, impressed onlookers or an edge.",
     "exceptional": "Narrate a success with room to spare, and add one bonus detail.",
@@ -27,11 +29,13 @@ _NARROW_GUIDANCE = "Narrate a narrow success: the character gets what they tried
 
 def guidance(tone: str, success: bool) -> str:
     """One line for an AI GM on how to narrate this degree."""
-    return _NARROW_GUIDANCE if tone == "partial" and success else _GUIDANCE[tone]
+    return _NARROW_GUIDANCE if tone == "partial" and success else _GUIDANCE[_fitting(tone, success)]
 
 
 def narrate_check(rules: Ruleset, attempt: Attempt, turn: Turn) -> Story:
-    pools = Pools(rules.narration, attempt, turn)
+    tone = "failure" if attempt.automatic else _fitting(attempt.tone, attempt.success)
+    attempt = replace(attempt, tone=tone)
+    pools = Pools(rules, attempt, turn)
     name = attempt.character
     # These two are drawn whatever the degree, so that the rotation can't betray a hidden DC.
     opening = _opening(pools, attempt, name, "attempt")
@@ -53,31 +57,39 @@ def narrate_contest(
     rules: Ruleset, actor: Attempt, opponents: Sequence[Attempt], success: bool, tie: bool, turn: Turn
 ) -> Story:
     actor = _plainly(actor, success)
-    pools = Pools(rules.narration, actor, turn)
+    pools = Pools(rules, actor, turn)
     name, everyone = actor.character, _names(opponents)
     opening = _opening(pools, actor, name, "attempt")
     if actor.natural:
         middle = pools.say(_outcome_pool(actor), name=name)
     else:
-        quality = Pools(rules.narration, opponents[0], turn).quality
+        quality = Pools(rules, opponents[0], turn).quality
         middle = pools.say("opposed", name=name, other=everyone, quality=quality)
 
     winners = [] if success else [opponent for opponent in opponents if opponent.success]
     other = _names(winners) if winners else everyone
-    verdict = pools.say("won" if success else "lost", name=name, other=other)
-    neutral = f"{opening} {middle} {verdict}"
-    if tie:  # A tie is a margin, so only the full telling mentions it.
+    line = str(pools.draw("won" if success else "lost"))
+    verdict = fill(line, {"name": name, "other": other})
+    # A tie, or which opponents did better, says something of the totals that a hidden DC hides.
+    neutral = f"{opening} {middle} {fill(line, {'name': name, 'other': everyone})}"
+    if tie and rules.contest and rules.contest.ties == "nobody":
+        verdict = pools.say("drawn", name=name, other=other)
+    elif tie:
         winner, loser = (name, other) if success else (other, name)
         verdict = pools.say("tied", winner=winner, loser=loser)
     return Story(f"{opening} {middle} {verdict}", neutral, _consequence(rules, pools, actor))
 
 
 def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, turn: Turn) -> Story:
+    if len(members) == 1:
+        return narrate_check(rules, _plainly(members[0], success), turn)
     passed = [member for member in members if member.success]
     failed = [member for member in members if not member.success]
     # The consequence names someone who stumbled. It is the group's, so it changes no one's sheet.
-    lead = msgspec.structs.replace(_plainly((failed or passed)[0], success), has_hp=False)
-    pools = Pools(rules.narration, lead, turn)
+    lead = replace(_plainly((failed or passed)[0], success), has_hp=False, automatic=False)
+    if lead.kind == "save" and len(failed) > 1:
+        lead.character = f"each of {_names(failed)}"
+    pools = Pools(rules, lead, turn)
     spread = "mixed" if passed and failed else "all_passed" if passed else "all_failed"
     if passed and failed:
         verdict = "carried" if success else "dragged"
@@ -94,6 +106,8 @@ def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, tur
 
 
 def _opening(pools: Pools, attempt: Attempt, name: str, wordless_pool: str) -> str:
+    if attempt.automatic:
+        return pools.say("unable", name=name)
     action = action_phrase(attempt) if attempt.words and attempt.kind == "check" else None
     if action:
         return pools.say("action", name=name, action=action)
@@ -101,8 +115,17 @@ def _opening(pools: Pools, attempt: Attempt, name: str, wordless_pool: str) -> s
 
 
 def _outcome_pool(attempt: Attempt) -> str:
+    if attempt.automatic:
+        return "foregone"
     verdict = "success" if attempt.success else "failure"
     return f"{attempt.natural}_{verdict}" if attempt.natural else verdict
+
+
+def _fitting(tone: str, success: bool) -> str:
+    """The verdict outranks a house rule's tone that contradicts it. A partial may go either way."""
+    if tone == "partial" or (tone in _PASSING_TONES) == success:
+        return tone
+    return "success" if success else "failure"
 
 
 def _defies_the_die(attempt: Attempt) -> bool:
@@ -111,7 +134,7 @@ def _defies_the_die(attempt: Attempt) -> bool:
 
 
 def _plainly(attempt: Attempt, success: bool) -> Attempt:
-    return msgspec.structs.replace(attempt, success=success, tone="success" if success else "failure")
+    return replace(attempt, success=success, tone="success" if success else "failure")
 
 
 def _names(attempts: Sequence[Attempt]) -> str:
@@ -124,13 +147,15 @@ def _names(attempts: Sequence[Attempt]) -> str:
 def _consequence(
     rules: Ruleset, pools: Pools, attempt: Attempt, conditions: bool = True
 ) -> Consequence | None:
-    if attempt.tone == "masterful" and "momentum" in rules.effects:
-        topic = " ".join(word if word == "of" else word.capitalize() for word in attempt.topic.split())
-        text = f"{attempt.character} gains advantage on the next {topic} check."
-        return Consequence(text, effect=f"Momentum ({topic})")
-    pool = "extra" if attempt.tone == "masterful" else _CONSEQUENCE_POOLS.get(attempt.tone)
+    pool = _CONSEQUENCE_POOLS.get(attempt.tone)
     if pool is None:
         return None
+    # A sheet can tie the effect to a skill or an ability, but not to a tool or to initiative.
+    holdable = "momentum" in rules.effects and attempt.topic in (*rules.skills, *rules.abilities)
+    if pool == "extra" and holdable and not pools.is_replaced(pool):
+        skill = title(attempt.topic)
+        text = pools.say("momentum", name=attempt.character, skill=skill)
+        return Consequence(text, effect=f"Momentum ({skill})")
 
     def applies(line: Line) -> bool:
         fields = _fields(line)

@@ -10,6 +10,7 @@ import tomli
 
 from rollfor.names import fold
 from rollfor.referee.story import Attempt, Turn
+from rollfor.rules import Ruleset
 
 GENERAL = "general"
 ROTATION = 10
@@ -18,9 +19,11 @@ PLACEHOLDER = re.compile(r"\{(\w*)\}")
 
 Line = str | Mapping[str, str]
 """A sentence, or the fields of a consequence."""
-Tellings = Mapping[str, Mapping[str, Sequence[Any]]]
 
 _FOLDER = Path(__file__).parent / "tellings"
+# What follows these is not the deed: "I hold the door while the others climb", "over my shoulder".
+_ASIDE = re.compile(r"\b(?:while|before|after|because|until|when|who|without|unless|instead)\b.*")
+_OWNED = re.compile(r"\b(?:my|our|his|her|their|its) \w+")
 
 
 class _Source(NamedTuple):
@@ -50,21 +53,29 @@ def fill(line: str, values: Mapping[str, str]) -> str:
 class Pools:
     """The lines that suit one attempt, from the closest fit (its action) to the loosest (general)."""
 
-    def __init__(self, house: Tellings, attempt: Attempt, turn: Turn) -> None:
-        self._house = {fold(topic): pools for topic, pools in house.items()}
-        self._sources = list(_sources(attempt))
+    def __init__(self, rules: Ruleset, attempt: Attempt, turn: Turn) -> None:
+        self._house = {fold(topic): pools for topic, pools in rules.narration.items()}
+        self._sources = list(_sources(rules, attempt))
         self._turn = turn
+
+    def is_replaced(self, pool: str) -> bool:
+        """Whether the ruleset has lines of its own for this attempt."""
+        return any(self._house_lines(source.topic, pool) for source in self._sources)
+
+    def _house_lines(self, topic: str, pool: str) -> Sequence[Line]:
+        lines: Sequence[Line] = self._house.get(topic, {}).get(pool, ())
+        return lines
 
     def draw(self, pool: str, usable: Callable[[Line], bool] = lambda line: True) -> Line:
         """The next line. A pool too short for the rotation hands its spare turns to the next source."""
-        lines: list[Line]
+        replaced_everywhere = any(map(usable, self._house_lines(GENERAL, pool)))
         for source in self._sources:
-            if lines := list(filter(usable, self._house.get(source.topic, {}).get(pool, ()))):
+            if lines := list(filter(usable, self._house_lines(source.topic, pool))):
                 return lines[self._turn(f"{source.topic}/{pool}") % len(lines)]
             own = source.pools.get(pool, ())
-            if isinstance(own, str):  # What follows a failed save is a rule, so its wording doesn't vary.
+            if isinstance(own, str):  # A rule, such as what follows a failed save, keeps one wording.
                 return own
-            if lines := list(filter(usable, own)):
+            if not replaced_everywhere and (lines := list(filter(usable, own))):
                 place = self._turn(f"{source.label}/{pool}") % max(len(lines), ROTATION)
                 if place < len(lines):
                     return lines[place]
@@ -79,11 +90,12 @@ class Pools:
         return next(str(source.pools["quality"]) for source in self._sources if "quality" in source.pools)
 
 
-def _sources(attempt: Attempt) -> Iterator[_Source]:
-    words = fold(attempt.words or "").split()
-    topics = _topics(attempt)
+def _sources(rules: Ruleset, attempt: Attempt) -> Iterator[_Source]:
+    words = fold(attempt.words or "")
+    deed = _OWNED.sub("", _ASIDE.sub("", words))
+    topics = _topics(rules, attempt)
     topic = next(topic for topic in [*topics, GENERAL] if built_in(topic))
-    closer = _cued(built_in(topic).get("told_as", {}), words)
+    closer = _cued(built_in(topic).get("told_as", {}), _ASIDE.sub("", words))
     # Sources with no lines of their own, so that a ruleset's lines for these topics come first.
     for name in topics if topic == GENERAL else topics[: topics.index(topic) + 1]:
         yield _Source(name, name, {})
@@ -91,27 +103,34 @@ def _sources(attempt: Attempt) -> Iterator[_Source]:
     while topic != GENERAL:
         pools = built_in(topic)
         actions = pools.get("actions", {})
-        if action := _cued({name: table["cues"] for name, table in actions.items()}, words):
+        if action := _cued({name: table["cues"] for name, table in actions.items()}, deed):
             yield _Source(topic, f"{topic}/{action}", actions[action])
         yield _Source(topic, topic, pools)
         topic = pools.get("like", GENERAL)
     yield _Source(GENERAL, GENERAL, built_in(GENERAL))
 
 
-def _topics(attempt: Attempt) -> list[str]:
+def _topics(rules: Ruleset, attempt: Attempt) -> list[str]:
     """The attempt's own topic, then those that stand in when it has no file."""
     topic, ability = fold(attempt.topic), fold(attempt.ability)
     if attempt.kind == "passive":
         return [f"passive {topic}", "passive"]
     if attempt.kind == "save":
         return [topic if topic.endswith(" save") else f"{topic} save", f"{ability} save", "save"]
-    tool_family = _cued(built_in(GENERAL)["tools"], topic.split())
-    return [topic, tool_family or ability, ability]
+    tool_family = _cued(built_in(GENERAL)["tools"], topic)
+    skill, governing = rules.skills.get(attempt.topic), rules.abilities.get(attempt.ability)
+    return [
+        topic,
+        *(skill.covers if skill else ()),
+        tool_family or ability,
+        ability,
+        *(governing.covers if governing else ()),
+    ]
 
 
-def _cued(cues: Mapping[str, str], words: Sequence[str]) -> str | None:
+def _cued(cues: Mapping[str, str], words: str) -> str | None:
     """The one key that the words point to, by a cue in any regular form: climb, climbs, climbing."""
-    spoken = {stem for word in words for stem in stems(word)}
+    spoken = {stem for word in words.split() for stem in stems(word)}
     found = [key for key, listed in cues.items() if spoken.intersection(listed.split())]
     return found[0] if len(found) == 1 else None
 

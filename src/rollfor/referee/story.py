@@ -45,3 +45,5 @@ class Attempt(msgspec.Struct):
     """Either "high" or "low", when the die that counts shows its best or worst face."""
     words: str | None
     has_hp: bool
+    automatic: bool = False
+    """It fails whatever the dice say, as a paralysed character's Dexterity save does."""

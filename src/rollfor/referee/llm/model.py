@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from rollfor.names import fold
 from rollfor.referee.llm import ModelFailed, prompts
 from rollfor.referee.llm.settings import Settings
 from rollfor.referee.ruling import Mode, Ruling
@@ -44,7 +45,7 @@ class LanguageModel:
         except ModelFailed as error:
             note = f"{error} The offline referee ruled instead."
             return msgspec.structs.replace(offline, notes=[*offline.notes, note])
-        return self._ruling(reply, offline, rules, chosen)
+        return self._ruling(reply, offline, rules, scene, chosen)
 
     def narrate(self, attempts: Sequence[Attempt], success: bool, offline: Story) -> str:
         """A retelling of `offline.narration`. It shows the degree, so it doesn't suit a hidden DC."""
@@ -58,17 +59,20 @@ class LanguageModel:
             raise failure(self.settings, f"told a {outcome} as a {telling.outcome}")
         if re.search(_DICE_TALK, narration):
             raise failure(self.settings, "put dice of its own into the story")
-        if not any(letter.isalpha() for letter in narration):
-            raise failure(self.settings, "told no story")
+        names = {part for attempt in attempts for part in fold(attempt.character).split()} - {"the", "of"}
+        if not any(part in fold(narration) for part in names):
+            raise failure(self.settings, "told a story that names none of the characters")
         return narration
 
-    def _ruling(self, reply: Any, offline: Ruling, rules: Ruleset, chosen: str | None) -> Ruling:
+    def _ruling(
+        self, reply: Any, offline: Ruling, rules: Ruleset, scene: str | None, chosen: str | None
+    ) -> Ruling:
         ranked = [*([chosen] if chosen else []), *reply.candidates, *offline.candidates]
         candidates = list(dict.fromkeys(ranked))[:3]
-        unsure = reply.kind == "ruling" and reply.confidence < SURE
-        kind = "ruling" if chosen else "question" if unsure else reply.kind
+        kind = "ruling" if chosen else "question" if reply.confidence < SURE else reply.kind
         question = prompts.one_line(reply.question or "") or "Which check is it?"
-        advantage, disadvantage = _lines(reply.advantage), _lines(reply.disadvantage)
+        stated = [offline.words, scene or ""]
+        advantage, disadvantage = _quoted(reply.advantage, stated), _quoted(reply.disadvantage, stated)
         mode: Mode = "normal"
         if bool(advantage) != bool(disadvantage):
             mode = "advantage" if advantage else "disadvantage"
@@ -93,5 +97,8 @@ class LanguageModel:
         )
 
 
-def _lines(texts: list[str]) -> list[str]:
-    return [line for line in map(prompts.one_line, texts) if line]
+def _quoted(claims: list[str], stated: list[str]) -> list[str]:
+    """The claims that someone at the table did make: a model may not invent a circumstance."""
+    quotes = (prompts.one_line(claim).strip("\"'“”. ") for claim in claims)
+    said = [f" {fold(text)} " for text in stated]
+    return [f'"{it}"' for it in dict.fromkeys(quotes) if fold(it) and any(f" {fold(it)} " in t for t in said)]
