@@ -42,6 +42,10 @@ class Example(NamedTuple):
     approach: str | None
     source: str
 
+    @property
+    def held_out(self) -> bool:
+        return self.source != "everyday" and held_out(self.text)
+
 
 class Trade(NamedTuple):
     """Several ways of writing one background, and actions that it prepares a character for."""
@@ -84,7 +88,7 @@ def examples() -> list[Example]:
 
 def trades() -> list[Trade]:
     return [
-        Trade(names.split(" | "), actions.split("; "))
+        Trade(names.split(" | "), [f"I {action}" for action in actions.split("; ")])
         for names, actions in _sections(HERE / "backgrounds.txt")
     ]
 
@@ -118,6 +122,11 @@ def vary(example: Example, chance: random.Random) -> str:
     elif example.label != NO_CHECK and chance.random() < 0.12:
         text = f"{text.rstrip('.')} {chance.choice(_asides('Circumstance'))}"
     return _roughen(text, chance)
+
+
+def vary_background(name: str, chance: random.Random) -> str:
+    is_title = len(name.split()) <= 2
+    return chance.choice(_asides("Background")).format(name) if is_title and chance.random() < 0.3 else name
 
 
 def _roughen(text: str, chance: random.Random) -> str:

@@ -2,21 +2,36 @@
 
 import argparse
 import json
+from functools import cache
 from pathlib import Path
 
+import data
+
+from rollfor.names import fold
 from rollfor.referee.offline import make_ruling
 from rollfor.rules import Ruleset, load_ruleset, read_character
 
 SETS = Path(__file__).with_name("measure")
 
 
+@cache
+def trained_on() -> set[str]:
+    return {fold(example.text) for example in data.examples()}
+
+
 def rows_of(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    """The rows, less any action that happens to be a training example too."""
+    rows = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines() if line.strip()]
+    return [row for row in rows if "skill" not in row or fold(row["action"]) not in trained_on()]
 
 
 def lines_of(path: Path) -> list[str]:
     lines = path.read_text(encoding="utf-8").splitlines()
-    return [line for line in lines if line.strip() and not line.startswith(("//", "#"))]
+    return [
+        line
+        for line in lines
+        if line.strip() and not line.startswith("//") and fold(line) not in trained_on()
+    ]
 
 
 def share(results: list[bool]) -> str:

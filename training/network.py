@@ -12,6 +12,7 @@ from rollfor.referee.words import CLOSING, OPENING, UNKNOWN, encode, split_words
 
 # The heads read a unit vector, whose parts are small. Export folds this factor into their weights.
 HEAD_GAIN = 10.0
+EXPERIENCE_WIDTH = 768  # The teacher's width, so that the student can copy its vectors.
 _LAYER_PARTS = {
     "query": "attention.self.query",
     "key": "attention.self.key",
@@ -40,8 +41,8 @@ class Network(nn.Module):
         width = self.body.config.hidden_size
         sizes = {"label": len(labels), "approach": len(APPROACHES), "spoken": 2}
         self.heads = nn.ModuleDict({name: nn.Linear(width, size) for name, size in sizes.items()})
-        for name in ("meaning", "experience"):
-            self.heads[name] = nn.Linear(width, width)
+        for name, size in (("meaning", width), ("experience", EXPERIENCE_WIDTH)):
+            self.heads[name] = nn.Linear(width, size)
             nn.init.eye_(self.heads[name].weight)
             nn.init.zeros_(self.heads[name].bias)
         self.steps = nn.Linear(width, len(WORD_STEPS))

@@ -1,9 +1,7 @@
 """From the model's reading to the chance of each skill and ability of the ruleset in force."""
 
 import math
-import re
 
-from rollfor.names import fold
 from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, VAGUE, Reading, read
 from rollfor.rules import Ruleset
 from rollfor.rules.ruleset import Topic
@@ -14,12 +12,6 @@ _MOST_EXAMPLES = 40
 # Likeness is a cosine. At _ALIKE, an example and the classifier have an equal say.
 _ALIKE, _ALIKE_SPREAD = 0.55, 0.04
 _AFFINITY_SPREAD = 0.1
-_CLAIMS = (
-    r"(?:use|uses|using|roll|rolls|rolling|with|via)(?: an?| my| his| her| their)? ({names})"
-    r"(?: skill| check| roll)?(?= to\b| on\b| for\b| and\b| so\b|, ?i\b| i\b|[.?!]*$)",
-    r"(?:(?:make|do|try|roll|get|attempt) )?(?:an? )?\b({names}) (?:check|roll)\b",
-    r"^({names})(?: ?[:,] | to )",
-)
 
 
 def label_chances(reading: Reading) -> dict[str, float]:
@@ -54,18 +46,6 @@ def check_chances(reading: Reading, rules: Ruleset) -> dict[str, float]:
 def not_checks(rules: Ruleset) -> list[str]:
     """The classifier's labels that lead to no skill or ability under these rules."""
     return [NO_CHECK, VAGUE, RESIST] + ([] if rules.attacks_are_checks else [ATTACK])
-
-
-def claimed_check(words: str, rules: Ruleset) -> tuple[str | None, str]:
-    """The skill or ability that the player asks for by name, and the words without that request."""
-    names = {fold(name): name for name in (*rules.skills, *rules.abilities)}
-    either = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
-    for pattern in _CLAIMS:
-        claim = re.search(r"\b" + pattern.format(names=either), words, re.IGNORECASE)
-        if claim and fold(claim[1]) in names:
-            rest = re.sub(r"^ ?to\b", "", words[claim.end() :], flags=re.IGNORECASE)
-            return names[fold(claim[1])], " ".join(f"{words[: claim.start()]} {rest}".split())
-    return None, words
 
 
 def _examples(name: str, topic: Topic) -> list[Reading]:

@@ -26,7 +26,7 @@ def set_dc(
 ) -> tuple[int, str]:
     """The DC and a line that quotes what moved it. Evidence in the GM's scene replaces the player's."""
     if stated := _STATED_DC.search(scene):
-        return int(stated[1]), f'The scene says "{stated[0]}".'
+        return int(stated[1]), f'the scene says "{stated[0]}"'
     from_scene = [cue for cue in scene_cues if cue.effect == "difficulty"]
     evidence = from_scene or [cue for cue in cues if cue.effect == "difficulty"]
     moving = list({cue.quote.lower(): cue for cue in evidence if not cue.denied}.values())
@@ -40,7 +40,7 @@ def set_dc(
     if evidence and not parts:
         parts = [f"unmoved by {_quoted(evidence)}"]
     why = ", ".join(parts) or "nothing said makes it easier or harder"
-    return dc, f"{_rung(ladder, dc).capitalize()}: {why}{' in the scene' if from_scene else ''}."
+    return dc, f"{_rung(ladder, dc)}: {why}{' in the scene' if from_scene else ''}"
 
 
 def stated_seconds(words: str) -> int | None:

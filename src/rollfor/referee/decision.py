@@ -1,0 +1,135 @@
+"""Whether to roll, to ask, or to let the action pass without a check."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from rollfor.names import fold
+from rollfor.referee.choice import check_chances, label_chances, not_checks
+from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, VAGUE, Reading, read
+from rollfor.referee.ruling import Kind
+from rollfor.rules import Ruleset
+from rollfor.rules.holdings import title
+
+# Table talk is further from the training examples than typed actions are, so it must clear a higher bar.
+SURE_TYPED, SURE_SPOKEN = 0.75, 0.85
+SURE_NO_CHECK = 0.55
+
+_NO_CHECK_REASONS = {
+    NO_CHECK: "Nothing here is likely to fail at a cost.",
+    ATTACK: "This is an attack roll, not a skill check, so nothing is rolled.",
+    RESIST: 'This calls for a saving throw, not a skill check. Name the save, as in "wis save".',
+}
+_CLAIMS = (
+    r"\b(?:use|uses|using|roll|rolls|rolling|with|via)(?: an?| my| his| her| their)? ({names})"
+    r"(?: skill| check| roll)?(?: to\b|(?= on\b| for\b| and\b| so\b|,? i\b|[.?!]*$))",
+    r"\b(?:(?:make|do|try|roll|get|attempt) )?(?:an? )?({names}) (?:check|roll)\b(?: to\b)?",
+    r"^({names})(?: ?[:,] | to )",
+)
+_SAYS_NOTHING = re.compile(
+    "(?:(?:i|id|ill|im|we|can|could|may|want|wanna|would|like|going|gonna|to|let|me|okay|ok|so|please|just"
+    "|quick|on|for|him|her|it|them|that|this|here) )*"
+)
+# A player who names a check makes it this many times likelier.
+_CLAIM_WEIGHT = 30
+
+
+class Decision(NamedTuple):
+    kind: Kind
+    ranked: list[str]
+    confidence: float
+    reason: str
+    question: str | None = None
+
+
+def decide(action: str, rules: Ruleset, chosen: str | None) -> Decision:
+    if chosen is not None:
+        ranked = _first(chosen, check_chances(read(action), rules))
+        return Decision("ruling", ranked, 1.0, f"The GM chose {title(chosen)}.")
+    if claim := _claim(action, rules):
+        return _judge_claim(*claim, rules)
+    return _judge(read(action), rules)
+
+
+def doubt_routine(decision: Decision) -> Decision:
+    """For a hard scene: what sounded routine becomes a question, and anything else stands."""
+    if decision.reason != _NO_CHECK_REASONS[NO_CHECK]:
+        return decision
+    return decision._replace(
+        kind="question",
+        reason="It sounds routine, but the scene is hard.",
+        question=f"Does the scene make this worth a check? If so: {_either(decision.ranked)}?",
+    )
+
+
+def _judge(reading: Reading, rules: Ruleset) -> Decision:
+    chances = check_chances(reading, rules)
+    ranked = list(chances)
+    best = chances[ranked[0]]
+    if best >= SURE_TYPED + (SURE_SPOKEN - SURE_TYPED) * reading.spoken:
+        return Decision("ruling", ranked, best, f"This calls for {title(ranked[0])}.")
+
+    labels = label_chances(reading)
+    other = max(not_checks(rules), key=labels.__getitem__)
+    # A ruleset's own example can outweigh the classifier, and then less is left for the other labels.
+    other_chance = min(labels[other], 1 - sum(chances.values()))
+    if other_chance <= best:
+        reason, question = "More than one check could fit.", "Which check is it"
+    elif other == VAGUE:
+        reason = "The goal or the approach is unclear."
+        question = "What is the character trying to achieve, and how? Or choose"
+    elif other == RESIST and not rules.saves:
+        reason, question = "Resisting fits no one check plainly.", "What does the character resist with"
+    elif other_chance >= SURE_NO_CHECK:
+        return Decision("no-check", ranked, other_chance, _NO_CHECK_REASONS[other])
+    else:
+        reason, question = "This may need no check.", "Is a check needed? If so"
+    return Decision("question", ranked, best, reason, f"{question}: {_either(ranked)}?")
+
+
+def _claim(action: str, rules: Ruleset) -> tuple[str, str] | None:
+    """The skill or ability that the player asks for by name, and the deed: the words without that request."""
+    names = {fold(name): name for name in (*rules.skills, *rules.abilities)}
+    either = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
+    for pattern in _CLAIMS:
+        claim = re.search(pattern.format(names=either), action, re.IGNORECASE)
+        if claim and fold(claim[1]) in names:
+            return names[fold(claim[1])], f"{action[: claim.start()]} {action[claim.end() :]}".strip()
+    return None
+
+
+def _judge_claim(claimed: str, deed: str, rules: Ruleset) -> Decision:
+    """The GM chooses the check, so a player's request stands only if it fits the deed."""
+    reading = read(deed)
+    chances = check_chances(reading, rules)
+    ranked = list(chances)
+    granted = f"The player asks for {title(claimed)}, and nothing said is against it."
+    if _SAYS_NOTHING.fullmatch("".join(f"{word} " for word in fold(deed).split())):
+        return Decision("ruling", _first(claimed, ranked), 1.0, granted)
+
+    # Naming an ability is a request for any of its skills too.
+    its_skills = [name for name, skill in rules.skills.items() if skill.ability == claimed]
+    family = [name for name in ranked if name == claimed or name in its_skills]
+    fit = sum(chances[name] for name in family)
+    against = max(1 - fit - label_chances(reading)[VAGUE], 0)
+    support = _CLAIM_WEIGHT * fit + label_chances(reading)[VAGUE]
+    confidence = support / (support + against)
+    if confidence >= SURE_TYPED:
+        best = family[0] if fit > 0.5 else claimed
+        return Decision("ruling", _first(best, ranked), confidence, granted)
+
+    sounds_like = _judge(reading, rules)
+    if sounds_like.kind == "no-check":
+        return sounds_like
+    ranked = _first(ranked[0], _first(claimed, ranked))
+    reason = f"The player names {title(claimed)}, which may not fit the action."
+    return Decision("question", ranked, chances[ranked[0]], reason, f"{reason} Is it {_either(ranked)}?")
+
+
+def _first(name: str, names: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys([name, *names]))
+
+
+def _either(names: list[str]) -> str:
+    *others, last = map(title, names[:3])
+    return f"{', '.join(others)} or {last}" if others else last
