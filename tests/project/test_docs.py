@@ -30,7 +30,7 @@ def run_console(campaign, block):
             assert " ".join(part.split()) in printed, line
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_a_pages_examples_run_in_order(keep, page, monkeypatch):
     monkeypatch.chdir(keep.root)
     names = {}

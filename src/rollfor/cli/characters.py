@@ -5,13 +5,13 @@ from typing import Any
 
 import click
 
-from rollfor import load_ruleset
 from rollfor.cli import options, output
 from rollfor.cli.options import Place, command, repeated
 from rollfor.errors import RollforError
 from rollfor.table import Table
 from rollfor.table.base import NoCampaignError
 from rollfor.table.overview import RulesView
+from rollfor.table.rulebook import load_ruleset
 
 
 @command("init", "init my-campaign --sample", "init --rules whirlwind")
