@@ -86,3 +86,10 @@ def test_a_chart_does_not_overwrite_another_kind_of_file(keep):
 def test_an_expressions_odds_are_fractions(keep):
     odds = keep.json("odds", "2d6", "+", "1")
     assert (odds["distribution"]["8"], len(odds["distribution"])) == ("1/6", 11)
+
+
+def test_odds_name_a_reroll_and_a_floor_that_the_chance_rests_on(keep):
+    keep.edit("characters/kael.json", features=["Reliable Talent"])
+    text = keep.table.odds("Kael", "stealth").text
+    assert "Halfling Luck rerolls a 1" in text
+    assert "Reliable Talent makes the die at least 10" in text

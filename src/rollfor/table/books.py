@@ -12,7 +12,7 @@ from rollfor.campaign.store import Session
 from rollfor.errors import RollforError
 from rollfor.names import squash
 from rollfor.rules import Character
-from rollfor.rules.holdings import ACTIVE_LISTS, Item
+from rollfor.rules.holdings import ACTIVE_LISTS, Item, title
 from rollfor.rules.plan import Cost
 from rollfor.rules.values import Fields, clock_seconds
 from rollfor.table.entry import Entry, decode, encode
@@ -103,7 +103,7 @@ def _end_effects(folder: Folder, file: str, now: int) -> Iterator[str]:
             return  # a broken sheet is reported when it is used, and its effects end when it is read
         if over:
             folder.change(file, (place,), "items", [item for item in items if item not in over])
-            yield from (f"{name} ends for {folder.name_in(file)}." for name in names)
+            yield from (f"{title(name)} ends for {folder.name_in(file)}." for name in names)
 
 
 def _has_ended(item: Any, now: int) -> bool:

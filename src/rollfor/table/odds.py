@@ -15,7 +15,7 @@ from rollfor.campaign.store import Session
 from rollfor.errors import RollforError
 from rollfor.rules.applying import spends_for
 from rollfor.rules.chances import chance, chance_with_spend, degree_shares
-from rollfor.rules.plan import Reason
+from rollfor.rules.plan import Plan, Reason
 from rollfor.rules.ruleset import HIGHEST_DC
 from rollfor.table import verdicts
 from rollfor.table.books import character_now
@@ -115,12 +115,22 @@ def odds_of(session: Session, call: Call, want: float | str | None) -> Odds:
     if call.kind != "group":
         details |= {"character": first.character, "modifier": first.flat, "mode": first.mode}
         details["reasons"] = [str(reason) for reason in first.reasons]
-        parts = [f"{it.source} {it.value:+}" for it in first.modifiers] + [
-            f"{it.source} {it.dice}" for it in first.bonus_dice
-        ]
-        notes += [", ".join(parts), *details["reasons"], *first.warnings]
+        notes += [", ".join(_parts(first)), *details["reasons"], *first.warnings]
     dc_shown = None if call.kind == "contest" else first.dc
     return Odds(title=title, fraction=now, dc=dc_shown, sections=sections, details=details, notes=notes)
+
+
+def _parts(plan: Plan) -> Iterator[str]:
+    """All that the chance rests on, so that a reader can work it out."""
+    yield from (f"{it.source} {it.value:+}" for it in plan.modifiers)
+    yield from (f"{it.source} {it.dice}" for it in plan.bonus_dice)
+    if plan.reroll:
+        yield f"{plan.reroll.source} rerolls a {plan.reroll.value}{' or less' * (plan.reroll.value > 1)}"
+    for floor, of in ((plan.die_floor, "die"), (plan.total_floor, "total")):
+        if floor:
+            yield f"{floor.source} makes the {of} at least {floor.value}"
+    if plan.fails:
+        yield f"fails automatically ({plan.fails})"
 
 
 def _what_if(session: Session, call: Call, lineup: Lineup) -> Iterator[Row]:

@@ -66,7 +66,7 @@ class SheetView(Struct, Shown, kw_only=True):
             save = f"   save {self.saves[ability]:+}" if ability in self.saves else ""
             lines.append(("plain", f"  {title(ability):<14}{score:>3}{modifier}{save}"))
         cells = [
-            f"{title(name):<17}{total:>+3} {self.ranks.get(name, ''):<11}"
+            f"{title(name):<17}{total:>+3} {self.ranks.get(name, ''):<13}"
             for name, total in (self.skills | self.tools).items()
         ]
         half = (len(cells) + 1) // 2
