@@ -1,14 +1,13 @@
 """The command line: parse, call `Table`, show."""
 
 import gc
+import os
 import sys
 
 
 def main() -> None:
-    # Collecting garbage at import and at exit would be a fifth of a check's short life.
+    # Collecting garbage at import, and freeing every object at exit, would be a fifth of a check's life.
     gc.disable()
     from rollfor.cli.app import run
 
-    status = run(sys.argv[1:])
-    gc.freeze()
-    sys.exit(status)
+    os._exit(run(sys.argv[1:]))  # `run` has closed the store and flushed what it printed

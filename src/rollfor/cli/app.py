@@ -1,7 +1,6 @@
 """The `rollfor` command: its global options, its list of commands, and how errors leave it."""
 
 import gc
-import sys
 from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
@@ -87,6 +86,6 @@ def run(arguments: list[str]) -> int:
         output.refuse(str(error), "--json" in arguments)
         return REFUSED
     except click.Abort:
-        print(file=sys.stderr)
+        click.echo(err=True)
         return 130
     return status if isinstance(status, int) else 0

@@ -1,7 +1,5 @@
 """Commands for the ledger."""
 
-import sys
-
 import click
 
 from rollfor.cli import options, output
@@ -53,9 +51,7 @@ def log_command(
     log = table.log(who, limit=limit, number=number, players=players, progress=progress)
     if forms:
         # An export is a file, whatever the console's encoding.
-        sys.stdout.buffer.write(
-            (log.to_csv() if "csv" in forms else log.to_markdown()).encode(errors="replace")
-        )
+        click.echo((log.to_csv() if "csv" in forms else log.to_markdown()).encode(errors="replace"), nl=False)
     else:
         place.show(log)
 

@@ -19,9 +19,9 @@ from rollfor.dice.sources import secure_face
 from rollfor.dice.tree import Chain, Constant, Expression, Group, Negation, Node, Pool
 from rollfor.errors import RollforError
 
-_TOKEN = re.compile(
-    r"[0-9]*\.[0-9]+|[0-9]+|\[[^\]]*\]|@\w+(?:\.\w+|-[a-z]\w*)*|[a-z]{3,5}(?=\s*\()|r[roa]|m[ia]|//|[<>=!]=|\S",
-    re.IGNORECASE,
+_TOKEN = (
+    r"(?i)[0-9]*\.[0-9]+|[0-9]+|\[[^\]]*\]|@\w+(?:\.\w+|-[a-z]\w*)*|[a-z]{3,5}(?=\s*\()"
+    r"|r[roa]|m[ia]|//|[<>=!]=|\S"
 )
 _TYPOGRAPHIC = {"−": "-", "–": "-", "—": "-", "‐": "-", "‑": "-", "×": "*", "÷": "/", "≤": "<=", "≥": ">="}
 _PRECEDENCE = (COMPARISONS, SUMS, PRODUCTS)
@@ -71,7 +71,7 @@ class _Parser:
             )
         self.text = text
         self.variables = variables
-        self.tokens = [*map(_tidy, _TOKEN.findall(text)), _END]
+        self.tokens = [*map(_tidy, re.findall(_TOKEN, text)), _END]
         self.at = 0
         self.nesting = 0
         self.dice = 0
@@ -255,7 +255,7 @@ class _Parser:
 
     def fault(self, cause: str, mend: str, token: int | None = None) -> RollforError:
         """An error that shows the text with a caret under a token: the current one, unless given."""
-        starts = [match.start() for match in _TOKEN.finditer(self.text)] + [len(self.text.rstrip())]
+        starts = [match.start() for match in re.finditer(_TOKEN, self.text)] + [len(self.text.rstrip())]
         column = starts[self.at if token is None else token]
         left = max(0, column - 40)
         shown = "".join(char if char.isprintable() else " " for char in self.text[left : column + 30])

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from rollfor.dice.limits import MAX_DIGITS
-from rollfor.errors import RollforError
+from rollfor.errors import FacesError, RollforError
 
 Source = Callable[[int], int]
 """Given a die's number of sides, gives the face that it shows."""
@@ -52,12 +52,12 @@ class EnteredFaces:
 
     def __call__(self, sides: int) -> int:
         if self._used == len(self.faces):
-            raise RollforError(
+            raise FacesError(
                 f"Too few dice: {len(self.faces)} entered, and a d{sides} is needed next. Add its face."
             )
         face = self.faces[self._used]
         if not 1 <= face <= sides:
-            raise RollforError(
+            raise FacesError(
                 f"A d{sides} can't show {face} (entered die {self._used + 1}). Give a face from 1 to {sides}."
             )
         self._used += 1
@@ -66,7 +66,7 @@ class EnteredFaces:
     def finish(self) -> None:
         """Refuse faces that no die asked for."""
         if self._used < len(self.faces):
-            raise RollforError(
+            raise FacesError(
                 f"Too many dice: {len(self.faces)} entered, but this roll takes {self._used}. "
                 "Leave out the extra faces."
             )
@@ -78,7 +78,7 @@ def _entered_face(face: object) -> int:
     if isinstance(face, int) and not isinstance(face, bool) and abs(face) < 10**MAX_DIGITS:
         return face
     shown = repr(face[:20]) if isinstance(face, str) else f"That {type(face).__name__}"
-    raise RollforError(f"{shown} is not a die's face. Enter whole numbers, such as 14,3.")
+    raise FacesError(f"{shown} is not a die's face. Enter whole numbers, such as 14,3.")
 
 
 class RecordedFaces:

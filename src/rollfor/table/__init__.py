@@ -68,7 +68,8 @@ class Table(Playing, Keeping):
                     warnings.append(str(error))
             name = str(folder.campaign.get(("name",)) or stem(folder.campaign_file))
             npcs = [folder.name_in(file) for file in folder.files(NPCS)]
-            return Party(name, folder.rules.name, show_clock(folder.campaign.clock()), views, npcs, warnings)
+            clock = show_clock(folder.campaign.clock())
+            return Party(name, folder.campaign_file, folder.rules.name, clock, views, npcs, warnings)
 
     def rules(self) -> "RulesView":
         from rollfor.table.overview import RulesView

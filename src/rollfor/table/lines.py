@@ -10,11 +10,11 @@ Line = tuple[Style, str]
 Progress = Callable[[int, int], None]  # told how much is done, and of how much
 
 # Control characters could steer a terminal or forge a line; the direction marks could reverse one.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_UNSAFE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 
 def safe(text: str) -> str:
-    return text if text.isprintable() else _UNSAFE.sub(" ", text)
+    return text if text.isprintable() else re.sub(_UNSAFE, " ", text)
 
 
 def joined(lines: Iterable[Line]) -> str:

@@ -34,6 +34,7 @@ class Odds(Struct, Shown, kw_only=True):
     sections: dict[str, Section]
     details: dict[str, Any]
     notes: list[str]
+    plans: list[Plan]
     kind = "odds"
 
     @property
@@ -117,7 +118,15 @@ def odds_of(session: Session, call: Call, want: float | str | None) -> Odds:
         details["reasons"] = [str(reason) for reason in first.reasons]
         notes += [", ".join(_parts(first)), *details["reasons"], *first.warnings]
     dc_shown = None if call.kind == "contest" else first.dc
-    return Odds(title=title, fraction=now, dc=dc_shown, sections=sections, details=details, notes=notes)
+    return Odds(
+        title=title,
+        fraction=now,
+        dc=dc_shown,
+        sections=sections,
+        details=details,
+        notes=notes,
+        plans=lineup.plans,
+    )
 
 
 def _parts(plan: Plan) -> Iterator[str]:
@@ -200,4 +209,5 @@ def who_should_try(session: Session, call: Call) -> Odds:
         sections={"party": Section("The party", [Row(it.plan.character, chance(it.plan)) for it in ranked])},
         details={"character": best.character, "ability": best.subject.ability, "skill": best.subject.skill},
         notes=notes,
+        plans=[it.plan for it in ranked],
     )

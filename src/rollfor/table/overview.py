@@ -148,6 +148,7 @@ class Party(Struct, Shown):
     """The party at a glance, and the clock."""
 
     campaign: str
+    file: str
     rules: str
     clock: str
     characters: list[SheetView]
