@@ -1,0 +1,1 @@
+"""The MCP server: check a tool's arguments, call `Table`, reply."""
