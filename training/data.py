@@ -55,8 +55,8 @@ class Trade(NamedTuple):
 
 
 def held_out(text: str) -> bool:
-    """One text in ten, by its checksum, is kept back for choosing settings."""
-    return zlib.crc32(text.encode()) % 10 == 0
+    """One text in twenty, by its checksum, is kept back for choosing settings."""
+    return zlib.crc32(text.encode()) % 20 == 0
 
 
 def sounds_spoken(text: str) -> bool:
@@ -74,15 +74,16 @@ def _sections(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def examples() -> list[Example]:
+    """Every example. One that GMs would call in several ways comes once for each call."""
     approach_of = {label: approach for approach, labels in PLAIN_APPROACHES.items() for label in labels}
     found = []
     for path in sorted((HERE / "examples").glob("*.txt")):
         for header, text in _sections(path):
-            label = header.lower()
-            if path.stem.startswith("whirlwind") and label in WHIRLWIND_APPROACHES:
-                found.append(Example(text, None, WHIRLWIND_APPROACHES[label], path.stem))
-            else:
-                found.append(Example(text, label, approach_of.get(label), path.stem))
+            for label in header.lower().split(" | "):
+                if path.stem.startswith("whirlwind") and label in WHIRLWIND_APPROACHES:
+                    found.append(Example(text, None, WHIRLWIND_APPROACHES[label], path.stem))
+                else:
+                    found.append(Example(text, label, approach_of.get(label), path.stem))
     return list({example[:3]: example for example in found}.values())
 
 

@@ -28,7 +28,7 @@ class Network(nn.Module):
     def __init__(self, pretrained: str, labels: list[str]):
         super().__init__()
         self.labels = labels
-        self.body = AutoModel.from_pretrained(pretrained)
+        self.body = AutoModel.from_pretrained(pretrained, attention_probs_dropout_prob=0.0)
         self.body.embeddings.requires_grad_(False)
         tokenizer = AutoTokenizer.from_pretrained(pretrained)
         pieces = sorted(tokenizer.get_vocab().items())

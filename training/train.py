@@ -5,6 +5,7 @@ A large teacher learns the lessons first. The small student then learns them too
 
 import argparse
 import random
+import time
 from pathlib import Path
 
 import data
@@ -51,7 +52,7 @@ def fit(
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        print(f"epoch {epoch + 1} of {epochs}", flush=True)
+        print(f"epoch {epoch + 1} of {epochs}, after {time.process_time():.0f} s of CPU", flush=True)
 
 
 def trained_teacher(rows: list[data.Example], labels: list[str], kept: Path | None) -> Network:
