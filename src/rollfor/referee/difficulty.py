@@ -34,13 +34,17 @@ def set_dc(
     easier = [cue for cue in moving if cue.steps < 0]
     dc = _climb(sorted({*ladder.values(), medium}), medium, _combined(harder) - _combined(easier))
 
-    parts = [
-        f"{way} for {_quoted(found)}" for way, found in (("harder", harder), ("easier", easier)) if found
-    ]
-    if evidence and not parts:
-        parts = [f"unmoved by {_quoted(evidence)}"]
-    why = ", ".join(parts) or "nothing said makes it easier or harder"
-    return dc, f"{_rung(ladder, dc)}: {why}{' in the scene' if from_scene else ''}"
+    where = " in the scene" if from_scene else ""
+    if not evidence:
+        why = "as nothing said makes it easier or harder"
+    elif not moving:
+        why = f"given {_quoted(evidence)}{where}"
+    elif dc == medium and harder and easier:
+        why = f"with {_quoted(harder)} offset by {_quoted(easier)}{where}"
+    else:
+        cause, despite = (harder, easier) if dc > medium or not easier else (easier, harder)
+        why = f"because of {_quoted(cause)}{where}" + (f", despite {_quoted(despite)}" if despite else "")
+    return dc, f"{_rung(ladder, dc)}, {why}"
 
 
 def stated_seconds(words: str) -> int | None:
