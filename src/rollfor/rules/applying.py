@@ -1,22 +1,26 @@
 """Which of a character's effects bear on a roll, and which are only worth a reminder."""
 
-from collections.abc import Iterator
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from rollfor.errors import RollforError
 from rollfor.names import matches, unknown
 from rollfor.rules.character import Character, Held
-from rollfor.rules.effects import Clause
-from rollfor.rules.holdings import held_from
-from rollfor.rules.plan import Cost, Spend
-from rollfor.rules.ruleset import Ruleset, at_step
+from rollfor.rules.effects import Clause, Effect
+from rollfor.rules.holdings import held_from, is_borrowed
+from rollfor.rules.lending import dice_at, sized
+from rollfor.rules.plan import Cost, Reason, Spend
+from rollfor.rules.ruleset import Ruleset
 from rollfor.rules.subject import Subject
 
-# Where these come from is the GM's to say, so they need not be on the sheet.
-_GM_GIVEN = ("circumstance", "spell")
-_PASSIVE_OPERATIONS = ("bonus", "mode", "proficiency", "raises_proficiency", "fail", "ability")
-_OPERATIONS = (*_PASSIVE_OPERATIONS, "bonus_dice", "die_floor", "total_floor", "reroll")
+Applied = list[tuple[Held, Clause]]
+Waiting = list[tuple[Held, Clause, str]]  # each with what it waits for
+
+
+def is_gm_given(effect: Effect) -> bool:
+    """Where it comes from is the GM's to say, so it need not be on the sheet."""
+    return effect.lent or (effect.kind in ("circumstance", "spell") and not effect.field)
 
 
 def effect_meant(text: str, rules: Ruleset) -> str:
@@ -29,27 +33,28 @@ def effect_meant(text: str, rules: Ruleset) -> str:
 class InForce:
     """A character's effects for one roll, after the GM's `use` and `ignore`."""
 
+    used: frozenset[str] = frozenset()
+    warnings: tuple[str, ...] = ()
+
     def __init__(self, character: Character, use: tuple[str, ...] = (), ignore: tuple[str, ...] = ()) -> None:
-        self.character, self.effects = character, character.rules.effects
-        self.used: set[str] = set()
-        self.held = list(character.held)
+        self.character, self.effects, self.held = character, character.rules.effects, character.held
         for text in use:
             self._switch_on(text)
-        off = {name for text in ignore for name in self._ignored(text)}
-        self.active = {held.name for held in self.held if not held.dormant} - off
-        off |= {name for active in self.active for name in self.effects[active].cancels}
-        if off:
-            self.active -= off
-            self.held = [held for held in self.held if held.name not in off]
-        if character.incapacity:
-            self.active.add("incapacitated")
+        if ignore:
+            self._switch_off({name for text in ignore for name in self._ignored(text)})
+        for held in self.held:
+            if (cancelled := self.effects[held.name].cancels) and not held.dormant:
+                self._switch_off(cancelled)
+
+    def _switch_off(self, names: Collection[str]) -> None:
+        self.held = tuple(held for held in self.held if held.name not in names)
 
     def _switch_on(self, text: str) -> None:
         character, rules = self.character, self.character.rules
         name = effect_meant(text, rules)
         effect = self.effects[name]
         own = [held for held in self.held if held.name == name]
-        if not own and (effect.kind not in _GM_GIVEN or effect.field) and not effect.lent:
+        if not own and not is_gm_given(effect):
             raise RollforError(
                 f"{character.name} doesn't have {name}. Add it with `rollfor set --add-effect`."
             )
@@ -57,13 +62,14 @@ class InForce:
             raise RollforError(f"{name} is spent after a failed roll, with `rollfor spend`.")
         if own and not any(map(character.uses_left, own)):
             raise RollforError(f"{character.name} has no {name} left.")
-        self.used.add(name)
-        self.held = [replace(held, dormant=None) if held.name == name else held for held in self.held]
-        if not own:
-            given = held_from(text, name, "gm", rules)
-            if effect.lent and given.rank is None:
-                raise RollforError(f'Name the bonus that it lends, as in "{name} +3".')
-            self.held.append(given)
+        self.used |= {name}
+        given = held_from(text, name, "gm", rules)
+        self.held = tuple(_as_used(held, given) if held.name == name else held for held in self.held)
+        if not own or (given.rank is not None and effect.lent) or (given.choice and not self._has(given)):
+            self.held += (given,)
+
+    def _has(self, given: Held) -> bool:
+        return any((held.name, held.choice) == (given.name, given.choice) for held in self.held)
 
     def _ignored(self, text: str) -> list[str]:
         worn = [held for held in self.held if held.place == "armor"]
@@ -71,39 +77,60 @@ class InForce:
             return [held.name for held in worn]
         return [effect_meant(text, self.character.rules)]
 
-    def bearing_on(self, subject: Subject) -> Iterator[tuple[Held, Clause]]:
+    def bearing_on(self, subject: Subject, opposing: bool = False) -> Applied:
         """Each clause whose conditions on the subject hold."""
+        found = []
         for held in self.held:
             for clause in self.effects[held.name].clauses:
                 if (
                     subject.kind in clause.on
                     and (not clause.abilities or subject.ability in clause.abilities)
                     and (not clause.skills or subject.topic in clause.skills or subject.tool in clause.skills)
-                    and (not clause.chosen or held.choice in (None, subject.ability, subject.topic))
+                    and (not clause.chosen or held.choice in (None, subject.ability, subject.skill))
+                    and clause.opposing == opposing
                     and clause.uses_skill in (None, subject.skill is not None)
+                    and clause.uses_tool in (None, subject.tool is not None)
                     and clause.passive in (None, subject.passive)
-                    and (1 if held.rank is None else held.rank) >= max(1, clause.from_rank)
-                    and self.active.issuperset(clause.requires)
-                    and self.active.isdisjoint(clause.unless)
+                    and (1 if held.rank is None else held.rank) >= (clause.from_rank or 1)
                     and _does_something(clause, subject.passive)
+                    and (not (clause.requires or clause.unless) or self._others_allow(held, clause))
+                    and (ready := self._sized(held) if held.unsized and not held.dormant else held)
                 ):
-                    yield held, clause
+                    found.append((ready, clause))
+        return found
 
-    def before_the_roll(
-        self, subject: Subject
-    ) -> tuple[list[tuple[Held, Clause]], list[tuple[Held, Clause, str]]]:
-        """The clauses that apply, and those that wait for the GM, each with what it waits for."""
-        applied, waiting = [], []
-        for held, clause in self.bearing_on(subject):
-            if clause.after or (self.cost_of(held, clause) and not self.character.uses_left(held)):
+    def _others_allow(self, held: Held, clause: Clause) -> bool:
+        if is_borrowed(held, self.effects[held.name]):
+            return True  # they are conditions on the lender
+        active = {it.name for it in self.held if not it.dormant}
+        if self.character.incapacity:
+            active.add("incapacitated")
+        return active.issuperset(clause.requires) and active.isdisjoint(clause.unless)
+
+    def _sized(self, held: Held) -> Held | None:
+        found, warning = sized(held, self.character)
+        if found is None and held.name in self.used:
+            raise RollforError(warning)
+        if warning and warning not in self.warnings:
+            self.warnings += (warning,)
+        return found
+
+    def before_the_roll(self, subject: Subject, opposing: bool = False) -> tuple[Applied, Waiting]:
+        """The clauses that apply, and those that wait for the GM. The same effect twice counts once."""
+        applied: dict[int, tuple[Held, Clause]] = {}
+        waiting = []
+        character = self.character
+        for held, clause in self.bearing_on(subject, opposing):
+            if clause.after or (self.cost_of(held, clause) and not character.uses_left(held)):
                 continue
             unchosen = f"if it is for this {clause.chosen}" if clause.chosen and not held.choice else None
             condition = None if held.name in self.used else clause.situation or held.dormant or unchosen
+            rival = applied.get(id(clause))
             if condition:
                 waiting.append((held, clause, condition))
-            else:
-                applied.append((held, clause))
-        return applied, waiting
+            elif rival is None or character.bonus_of(held, clause) > character.bonus_of(*rival):
+                applied[id(clause)] = held, clause
+        return [*applied.values()], waiting
 
     def cost_of(self, held: Held, clause: Clause) -> Cost | None:
         effect = self.effects[held.name]
@@ -118,27 +145,36 @@ class InForce:
 
     def dice_of(self, held: Held, clause: Clause) -> str | None:
         """The clause's bonus dice; a die named on the sheet, as in "(d8)", comes first."""
-        dice = clause.bonus_dice
-        if isinstance(dice, dict):
-            level = self.character.level_for(self.effects[held.name])
-            dice = at_step(dice, level) or next(iter(dice.values()), None)
+        dice = dice_at(clause.bonus_dice, self.character.level_for(self.effects[held.name]))
         if dice and held.dice and dice.lstrip("-").startswith("1d"):
             return dice.partition("1d")[0] + held.dice
         return dice
 
-    def bonus_of(self, held: Held, clause: Clause) -> int:
-        if clause.bonus is None:
-            return 0
-        if self.effects[held.name].lent and held.rank is not None:
-            return held.rank
-        value = self.character.amount(clause.bonus, held) * clause.times
-        return value if clause.at_least is None else max(value, clause.at_least)
+
+def _as_used(held: Held, given: Held) -> Held:
+    """What the GM names beside `--use` fills in what the sheet leaves open."""
+    return replace(
+        held,
+        dormant=None,
+        label=held.label if held.choice or not given.choice else given.label,
+        choice=held.choice or given.choice,
+        dice=given.dice or held.dice,
+        rank=given.rank if held.unsized else held.rank,
+        unsized=held.unsized and given.unsized,
+    )
 
 
-def _does_something(clause: Clause, passive: bool) -> bool:
-    if passive:
-        return not clause.after and any(getattr(clause, name) for name in _PASSIVE_OPERATIONS)
-    return any(getattr(clause, name) for name in _OPERATIONS)
+def _does_something(it: Clause, passive: bool) -> bool:
+    if it.mode or it.bonus or it.proficiency or it.raises_proficiency or it.fail or it.ability:
+        return not (passive and it.after)
+    return not passive and bool(it.bonus_dice or it.die_floor or it.total_floor or it.reroll)
+
+
+def imposed_by(in_force: InForce, subject: Subject) -> list[Reason]:
+    """What a character's effects do to the roll of someone who opposes them."""
+    applied, _ = in_force.before_the_roll(subject, opposing=True)
+    owner = in_force.character.name
+    return [Reason(clause.mode, f"{owner}'s {held.label}") for held, clause in applied if clause.mode]
 
 
 def spends_for(character: Character, subject: Subject, trained: bool) -> list[Spend]:
@@ -151,10 +187,11 @@ def spends_for(character: Character, subject: Subject, trained: bool) -> list[Sp
             spend = Spend(
                 resource=resource_name(held.name),
                 label=held.label,
+                situation=clause.situation,
                 cost=in_force.cost_of(held, clause),
                 left=character.uses_left(held),
                 reroll=None if isinstance(clause.reroll, int) else clause.reroll,
-                bonus=in_force.bonus_of(held, clause),
+                bonus=character.bonus_of(held, clause),
                 bonus_dice=dice,
                 die_floor=clause.die_floor,
                 refund=character.rules.effects[held.name].refund,

@@ -1,11 +1,10 @@
 """A character as the rules see one: a sheet, read and checked."""
 
-from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
 
-from rollfor.rules.effects import Amount, Effect
+from rollfor.rules.effects import Amount, Clause, Effect
 from rollfor.rules.ruleset import Ruleset, at_step
 
 
@@ -22,6 +21,7 @@ class Held(Struct, frozen=True):
     dice: str | None = None
     ends: int | None = None
     count: int = 1
+    unsized: bool = False  # lent by someone else, with no word of how large it is
 
 
 class Bonus(Struct, frozen=True):
@@ -53,26 +53,29 @@ class Character(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     xp: int = 0
     xp_next: int | None = None
     warnings: tuple[str, ...] = ()
+    allies: "tuple[Character, ...]" = ()  # looked up only to size what is lent
 
     def __repr__(self) -> str:
         return f"<Character {self.name} ({self.rules.name})>"
 
-    @cached_property
+    @property
     def plans(self) -> dict[Any, Any]:
         """Plans already made for this character, who never changes."""
-        return {}
+        plans: dict[Any, Any] = self.__dict__  # not a field, so that a changed copy starts with none
+        return plans
 
     def modifier(self, ability: str) -> int:
         score = self.scores[ability]
         return (score - 10) // 2 if self.rules.modifier == "halved" else score
 
-    @cached_property
+    @property
     def incapacity(self) -> str | None:
         """Why the character can make no check, if so."""
+        ranks = self.rules.incapacitating
         for held in self.held:
-            for clause in self.rules.effects[held.name].clauses:
-                if clause.incapacitates and not held.dormant and (held.rank or 1) >= clause.from_rank:
-                    return f"is {held.label.lower()}" if not clause.from_rank else f"has {held.label.lower()}"
+            stops = held.name in ranks and (held.rank or 1) >= ranks[held.name]
+            if stops and held.place != "hp" and not held.dormant:
+                return f"{'has' if ranks[held.name] else 'is'} {held.label.lower()}"
         return "is at 0 hit points" if self.hp is not None and self.hp <= 0 else None
 
     def level_for(self, effect: Effect) -> int:
@@ -90,6 +93,15 @@ class Character(Struct, frozen=True, kw_only=True, dict=True, eq=False):
         return (
             self.scores[amount.removesuffix(" score")] if amount not in self.scores else self.modifier(amount)
         )
+
+    def bonus_of(self, held: Held, clause: Clause) -> int:
+        if clause.bonus is None:
+            return 0
+        effect = self.rules.effects[held.name]
+        if held.rank is not None and (effect.lent or effect.variable):
+            return -held.rank if clause.harms else held.rank
+        value = self.amount(clause.bonus, held) * clause.times
+        return value if clause.at_least is None else max(value, clause.at_least)
 
     def uses_of(self, held: Held) -> int | None:
         """How often the effect can be used between rests; None if it isn't counted."""

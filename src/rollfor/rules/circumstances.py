@@ -5,26 +5,28 @@ from collections.abc import Iterator, Sequence
 from rollfor.errors import RollforError
 from rollfor.names import matches, unknown
 from rollfor.rules.character import Character
-from rollfor.rules.effects import Mode
 from rollfor.rules.holdings import title
 from rollfor.rules.plan import Reason
 from rollfor.rules.request import Request
 from rollfor.rules.subject import Subject
 
+_BY_THE_GM = Reason("advantage", "the GM"), Reason("disadvantage", "the GM")
+
 
 def gm_reasons(request: Request) -> list[Reason]:
-    modes: list[Mode] = []
-    if request.advantage:
-        modes.append("advantage")
+    reasons = [_BY_THE_GM[0]] if request.advantage else []
     if request.disadvantage:
-        modes.append("disadvantage")
-    because = (
-        request.because if len(request.because) == len(modes) else ["; ".join(request.because)] * len(modes)
-    )
-    reasons = [
-        Reason(mode, f"{why} (the GM)" if why else "the GM") for mode, why in zip(modes, because, strict=True)
-    ]
-    return reasons + [Reason("disadvantage", f"hindered by {name}") for name in request.hindered_by]
+        reasons.append(_BY_THE_GM[1])
+    if request.because:
+        one_each = len(request.because) == len(reasons)
+        because = request.because if one_each else ["; ".join(request.because)] * len(reasons)
+        reasons = [
+            Reason(it.mode, f"{why} (the GM)") if why else it
+            for it, why in zip(reasons, because, strict=True)
+        ]
+    for name in request.hindered_by:
+        reasons.append(Reason("disadvantage", f"hindered by {name}"))
+    return reasons
 
 
 def help_reasons(

@@ -36,7 +36,11 @@ def describe_game(rules: Ruleset) -> dict[str, str]:
         "XP for a failure": ", ".join(f"{rung} {xp}" for rung, xp in rules.xp.failure.items()),
         "Help": f"gives advantage, and needs {rules.help.needs}{score}",
         "Contests": f"a tie goes to {rules.contest.ties}" if rules.contest else "none",
-        "Group checks": f"{rules.group.threshold} must pass" if rules.group else "none",
+        "Group checks": f"{rules.group.threshold} must pass; XP goes to {rules.group.pays}"
+        if rules.group
+        else "none",
+        "Consequences": rules.consequences,
+        "Rests": ", ".join(f"{name} {length}" for name, length in rules.rests.items()),
         "A check takes": rules.takes,
     }
     return {label: text for label, text in parts.items() if text}
@@ -47,6 +51,10 @@ def describe_effect(effect: Effect) -> str:
     parts += [f"cancels {_titles(effect.cancels)}"] * bool(effect.cancels)
     parts += [f"a long rest grants {effect.long_rest_grants}"] * bool(effect.long_rest_grants)
     parts = parts or ["changes no roll by itself"]
+    parts += ["only while active"] * effect.activated + ["also at 0 hit points"] * effect.at_zero_hp
+    parts += ["its size is the lender's"] * effect.lent + [
+        "the entry may name another number"
+    ] * effect.variable
     parts += ["used up by one roll"] * effect.used_up + [f"lasts {effect.lasts}"] * bool(effect.lasts)
     if effect.uses is not None:
         uses = _by_level(effect.uses) if isinstance(effect.uses, dict) else _amount(effect.uses)
@@ -108,15 +116,18 @@ def _describe_clause(clause: Clause) -> str:
     if not does:
         return f"{rank}makes no check" if clause.incapacitates else ""
     which = [
+        "an opponent's" * clause.opposing,
         {None: "", True: "passive", False: "rolled"}[clause.passive],
         {None: "", True: "proficient", False: "unproficient"}[clause.trained],
         _titles(clause.abilities, "/"),
-        _titles(clause.skills, "/") or {None: "", True: "skill", False: "raw"}[clause.uses_skill],
+        _titles(clause.skills, "/")
+        or {None: "", True: "skill", False: "raw"}[None if clause.uses_tool else clause.uses_skill],
+        {None: "", True: "tool", False: "toolless"}[clause.uses_tool],
         " and ".join(f"{kind}s" for kind in clause.on),
         f"of the chosen {clause.chosen}" if clause.chosen else "",
         f"during {_titles(clause.requires)}" if clause.requires else "",
         f"unless {_titles(clause.unless, ' or ')}" if clause.unless else "",
     ]
     lead = "makes no check; " * clause.incapacitates + "spent after a failure: " * clause.after
-    situation = f", {clause.situation} (with --use)" if clause.situation else ""
+    situation = f", {clause.situation}{' (with --use)' * (not clause.after)}" if clause.situation else ""
     return f"{rank}{lead}{does} on {' '.join(filter(None, which))}{situation}"

@@ -1,13 +1,15 @@
 """The form of an effect in a ruleset: what it applies to, what it does and what it costs."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 RollKind = Literal["check", "save"]
 Mode = Literal["normal", "advantage", "disadvantage"]
+Small = Annotated[int, Meta(ge=-1000, le=1000)]
+Count = Annotated[int, Meta(ge=0, le=1000)]
 # A number, or "level", "rank", "proficiency", an ability (its modifier) or "<ability> score".
-Amount = int | str
+Amount = Small | str
 
 
 class Clause(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -19,27 +21,35 @@ class Clause(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     chosen: Literal["ability", "skill"] | None = None
     trained: bool | None = None
     uses_skill: bool | None = None
+    uses_tool: bool | None = None
     passive: bool | None = None
-    from_rank: int = 0
+    from_rank: Count = 0
     requires: tuple[str, ...] = ()
     unless: tuple[str, ...] = ()
     situation: str | None = None
     after: bool = False
+    opposing: bool = False
 
     bonus: Amount | None = None
-    times: int = 1
-    at_least: int | None = None
+    times: Small = 1
+    at_least: Small | None = None
     bonus_dice: str | dict[int, str] | None = None
     mode: Literal["advantage", "disadvantage"] | None = None
-    proficiency: float | None = None
+    proficiency: Annotated[float, Meta(ge=0, le=10)] | None = None
     round_up: bool = False
-    raises_proficiency: int = 0
+    raises_proficiency: Count = 0
     ability: str | None = None
-    die_floor: int | None = None
+    die_floor: Count | None = None
     total_floor: Amount | None = None
-    reroll: int | Literal["any", "with advantage"] | None = None
+    reroll: Count | Literal["any", "with advantage"] | None = None
     fail: bool = False
     incapacitates: bool = False
+
+    @property
+    def harms(self) -> bool:
+        lowers = isinstance(self.bonus, int) and self.bonus * self.times < 0
+        dice = self.bonus_dice.values() if isinstance(self.bonus_dice, dict) else [self.bonus_dice or ""]
+        return self.fail or self.mode == "disadvantage" or lowers or any(it[:1] == "-" for it in dice)
 
 
 class Effect(Clause, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -55,15 +65,18 @@ class Effect(Clause, frozen=True, kw_only=True, forbid_unknown_fields=True):
     level_of: str | None = None
     ranked: bool = False
     lent: bool = False
+    variable: bool = False
+    activated: bool = False
+    at_zero_hp: bool = False
     attunement: bool = False
     cancels: tuple[str, ...] = ()
 
     used_up: bool = False
     lasts: str | None = None
-    uses: Amount | dict[int, int] | None = None
+    uses: Amount | dict[int, Count] | None = None
     pool: str | None = None
     recharge: Literal["short", "long"] = "long"
-    short_rest_restores: int = 0
+    short_rest_restores: Count = 0
     refund: bool = False
     long_rest_grants: str | None = None
 

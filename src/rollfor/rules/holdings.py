@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,13 +18,17 @@ ACTIVE_LISTS = ("conditions", "effects")
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
 _SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _RANK = (
-    r"(?<!day )\b(\d{1,2}|i{1,3}|iv|vi?|one|two|three|four|five|six)(?:st|nd|rd|th)?\b"
-    r"(?! (?:hour|day|min|round|ft|feet))"
+    r"(?<!day )(?<!dc )\b(?:x|lvl|l)?(\d{1,2}|i{1,3}|iv|vi?|one|two|three|four|five|six)(?:st|nd|rd|th|x)?\b"
+    r"(?! (?:hour|day|min|round|ft|feet|foot))"
 )
 _NOT_WORN = re.compile(
     r"\b(?:unequipped|not (?:equipped|worn)|stowed|doffed|spare|in (?:the )?(?:back)?pack)\b"
 )
 _WORN = re.compile(r"\b(?:equipped|worn|wearing|wielded)\b")
+_FEATURE_LISTS = ("features", "feats")
+# Other tools' names for the same lists. They hold other things too, so only lists count.
+_OTHER_FEATURE_LISTS = ("traits", "class_features", "racial_traits", "species_traits")
+_OTHER_ITEM_LISTS = ("equipment", "items", "gear", "magic_items")
 _NOTHING = ("", "none", "normal", "healthy", "na")
 
 
@@ -61,30 +67,40 @@ def read_holdings(
     """The effects held, each once, and the suits of armour that may be worn."""
     race = fold(" ".join(_race_names(sheet)))
     inventory = [Item(entry, "inventory") for entry in sheet.items("inventory")]
+    inventory += _named_in(sheet, _OTHER_ITEM_LISTS)
     suits = _suits(sheet, inventory, rules, warnings)
-    found = list(_granted(sheet, race, rules))
-    for place in (*ACTIVE_LISTS, "features", "feats"):
+    found = list(_granted(sheet, race, rules, warnings))
+    for place in (*ACTIVE_LISTS, *_FEATURE_LISTS):
         for entry in sheet.items(place):
             found += _listed(Item(entry, place), place, race, rules, warnings)
+    for item in _named_in(sheet, _OTHER_FEATURE_LISTS):
+        found += _listed(item, "features", race, rules, warnings)
     for item in inventory:
-        if (name := rules.effect_named(item.text)) and rules.effects[name].kind == "item":
-            found.append(
-                replace(
-                    held_from(item.text, name, "inventory", rules), dormant=_unused(item, rules.effects[name])
-                )
-            )
+        if name := rules.item_named(item.text):
+            held = held_from(item.text, name, "inventory", rules)
+            found.append(replace(held, dormant=_unused(item, rules.effects[name])))
     if len(suits) == 1:
         found += armor_effects(suits[0], rules)
-    best: dict[tuple[str, str | None], Held] = {}
+    best: dict[tuple[str, str | None, bool], Held] = {}
     for held in found:
-        key = held.name, held.choice
+        key = held.name, held.choice, is_borrowed(held, rules.effects[held.name])
         if key not in best or _strength(held) > _strength(best[key]):
             best[key] = held
     return tuple(best.values()), suits
 
 
-def _strength(held: Held) -> tuple[bool, bool, int, int]:
-    return not held.dormant, held.count > 0, held.rank or 0, int((held.dice or "d0").partition("d")[2])
+def is_borrowed(held: Held, effect: Effect) -> bool:
+    return effect.lent and held.place not in _FEATURE_LISTS
+
+
+def _named_in(sheet: Fields, keys: tuple[str, ...]) -> list[Item]:
+    lists = [value for key in keys if isinstance(value := sheet.get(key), list)]
+    return [Item(entry, keys[0]) for entries in lists for entry in entries if isinstance(entry, str | dict)]
+
+
+def _strength(held: Held) -> tuple[bool, bool, int, int, float]:
+    sides = int((held.dice or "d0").partition("d")[2])
+    return not held.dormant, held.count > 0, held.rank or 0, sides, inf if held.ends is None else held.ends
 
 
 def _race_names(sheet: Fields) -> Iterator[str]:
@@ -92,11 +108,16 @@ def _race_names(sheet: Fields) -> Iterator[str]:
         yield Item(sheet.get(key), key).text
 
 
-def _granted(sheet: Fields, race: str, rules: Ruleset) -> Iterator[Held]:
-    for name, effect in rules.effects.items():
-        if effect.races and _is_of(race, effect):
+def _granted(sheet: Fields, race: str, rules: Ruleset, warnings: list[str]) -> Iterator[Held]:
+    for name, effect in rules.unlisted_effects.items():
+        if race and _is_of(race, effect):
             yield Held(name, title(name), "race")
-        if effect.field and effect.field in sheet:
+        if not effect.field:
+            continue
+        for key in effect.aliases:
+            if squash(key) != squash(effect.field) and sheet.get(key):
+                warnings.append(f'"{sheet.spelling(key)}" changes nothing. Call the key "{effect.field}".')
+        if effect.field in sheet:
             value = sheet.get(effect.field)
             is_flag = isinstance(value, bool) or str(value).lower() in ("true", "false", "yes", "no")
             count = int(sheet.flag(effect.field) or 0) if is_flag else sheet.number(effect.field, 0) or 0
@@ -106,15 +127,20 @@ def _granted(sheet: Fields, race: str, rules: Ruleset) -> Iterator[Held]:
                 yield Held(name, f"{title(name)} {count}", "field", rank=count)
 
 
+def zero_hp_effects(rules: Ruleset) -> tuple[Held, ...]:
+    names = (name for name, effect in rules.unlisted_effects.items() if effect.at_zero_hp)
+    return tuple(Held(name, f"{title(name)} at 0 hit points", "hp") for name in names)
+
+
 def _is_of(race: str, effect: Effect) -> bool:
     return any(f" {fold(name)} " in f" {race} " for name in effect.races)
 
 
 def _listed(item: Item, place: str, race: str, rules: Ruleset, warnings: list[str]) -> list[Held]:
     name = rules.effect_named(item.text)
-    if place in ACTIVE_LISTS and re.search(r"(?i)[,;/&] ?|\band\b", item.text.partition("(")[0]):
-        parts = [part for part in re.split(r"(?i)[,;/&]|\band\b", item.text) if rules.effect_named(part)]
-        if len({rules.effect_named(part) for part in parts}) > 1:
+    if place in ACTIVE_LISTS and squash(item.text) not in rules.effect_keys:
+        parts = re.split(r"(?i)[,;/&]|\band\b", re.split(r"[(:]", item.text[:200])[0])
+        if len(parts) > 1 and len({rules.effect_named(part) for part in parts} - {None}) > 1:
             raise misread(place, item.entry, "a list with one name in each entry")
     if name is None:
         if place in ACTIVE_LISTS and squash(item.text) not in _NOTHING:
@@ -125,18 +151,18 @@ def _listed(item: Item, place: str, race: str, rules: Ruleset, warnings: list[st
             )
         return []
     effect = rules.effects[name]
-    by_alias = not squash(item.text).startswith(squash(name))
-    if effect.races and by_alias and race and not _is_of(race, effect):
-        return []  # the feat Lucky is not the halfling's trait of that name
+    if effect.races and not squash(item.text).startswith(squash(name)) and not _is_of(race, effect):
+        is_feat = place == "feats" or "feat" in fold(item.text[:200]).split()
+        if race or is_feat:
+            return []  # the feat Lucky is not the halfling's trait of that name
     held = held_from(item.text, name, place, rules, item.fields)
     dormant = None
     if item.fields.flag("active") is False:
         dormant = "it is marked inactive"
-    elif place not in ACTIVE_LISTS and effect.kind not in ("feature", "item"):
+    elif place not in ACTIVE_LISTS and (effect.activated or effect.kind not in ("feature", "item")):
+        if effect.kind == "spell" and effect.harms:
+            return []  # it is known in order to cast it on others
         dormant = "it is known, but not active"
-    elif place in ACTIVE_LISTS and effect.lent and held.rank is None:
-        warnings.append(f'{held.label} adds nothing until its bonus is named, as in "{title(name)} (+3)".')
-        return []
     ends = item.fields.get("ends")
     return [
         replace(
@@ -153,26 +179,30 @@ def held_from(text: str, name: str, place: str, rules: Ruleset, fields: Fields |
     effect = rules.effects[name]
     words = f" {fold(text[:200])} "
     label, choice, rank, dice = title(name), None, None, None
-    if any(clause.chosen for clause in effect.clauses):
-        choice = _choice(words.replace(f" {fold(name)} ", " ", 1), effect, rules)
+    if chosen := next((clause.chosen for clause in effect.clauses if clause.chosen), None):
+        beside = " ".join(str(fields.get(key) or "")[:200] for key in (chosen, "choice")) if fields else ""
+        choice = _choice(f" {fold(beside)}{words.replace(f' {fold(name)} ', ' ', 1)}", chosen, effect, rules)
         label += f" ({title(choice)})" if choice else ""
-    if effect.ranked or (effect.lent and place != "features"):
-        number = re.search(_RANK, words)
+    lends_number = effect.lent and effect.bonus is not None and place not in _FEATURE_LISTS
+    if effect.ranked or effect.variable or lends_number:
+        number = re.search(_RANK, re.sub(r"(?<=[a-z]{4})(?=\d )", " ", words))
         rank = (_ROMAN | _SPELLED).get(number[1]) or int(number[1]) if number else None
-        if fields and "level" in fields:
-            rank = fields.number("level", 0, 99)
+        for key in ("level", "rank", "value") if effect.ranked else ("bonus", "value"):
+            if fields and (given := fields.number(key, 0 if effect.ranked else -99, 99)) is not None:
+                rank = abs(given)
         label += f" {rank}" if effect.ranked and rank is not None else ""
-    if die := re.search(r" 1?d([1-9]\d?) ", words):
+    named_die = fold(str(fields.get("die") or fields.get("dice") or "")[:20]) if fields else ""
+    if die := re.search(r" 1?d([1-9]\d?) ", f" {named_die}{words}"):
         dice = f"1d{die[1]}"
-    return Held(name, label, place, choice=choice, rank=rank, dice=dice)
+    unsized = rank is None if lends_number else effect.lent and not dice and place not in _FEATURE_LISTS
+    return Held(name, label, place, choice=choice, rank=rank, dice=dice, unsized=unsized)
 
 
-def _choice(words: str, effect: Effect, rules: Ruleset) -> str | None:
-    named = {**{skill: skill for skill in rules.skills}, **effect.choices}
-    found = next((choice for text, choice in named.items() if f" {fold(text)} " in words), None)
-    return found or next(
-        (rules.ability_keys[word] for word in words.split() if word in rules.ability_keys), None
-    )
+def _choice(words: str, chosen: str, effect: Effect, rules: Ruleset) -> str | None:
+    """The skill or ability that the words name first."""
+    named = {skill: skill for skill in rules.skills} if chosen == "skill" else rules.ability_keys
+    places = [(words.find(f" {fold(text)} "), choice) for text, choice in (named | effect.choices).items()]
+    return min((it for it in places if it[0] >= 0), default=(0, None))[1]
 
 
 def _unused(item: Item, effect: Effect) -> str | None:
@@ -203,11 +233,12 @@ def armor_effects(suit: str, rules: Ruleset) -> list[Held]:
     label = suit.partition("(")[0].strip()
     return [
         Held(name, label, "armor")
-        for name, effect in rules.effects.items()
+        for name, effect in rules.unlisted_effects.items()
         if any(key == kind if key in rules.armor else key in words for key in effect.armor)
     ]
 
 
+@lru_cache(maxsize=4096)
 def title(name: str) -> str:
     """ "sleight of hand" as "Sleight of Hand"."""
     small = ("of", "the", "and", "in", "from", "without")

@@ -1,5 +1,6 @@
 """Reading a ruleset from TOML, on top of the one that it extends."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,22 @@ BUILT_IN = ("5e", "5e-2024", "whirlwind")
 DATA = Path(__file__).parent.parent / "rulesets"
 LARGEST_FILE = 2_000_000
 DEEPEST_EXTENDS = 8
-_NAMED_TABLES = ("abilities", "skills", "tools", "rolls", "ladder", "degrees", "effects", "armor")
+# Every other key, and every text under it, is a name or a fixed word, so its letter case doesn't matter.
+_FREE_TEXT = ("name", "extends", "situation", "reminder", "examples", "field", "short", "narration")
+_NAMED_TABLES = (
+    "abilities",
+    "skills",
+    "tools",
+    "rolls",
+    "ladder",
+    "ladder_aliases",
+    "degrees",
+    "effects",
+    "armor",
+)
+_KEYED_BY_NAME = (("choices",), ("success",), ("failure",))
+_TRUTH = {"true": True, "false": False}
+_DEEPEST_VALUE = 8
 
 Layers = tuple[tuple[str, bytes], ...]
 
@@ -111,14 +127,38 @@ def _parse(name: str, content: bytes) -> dict[str, Any]:
         raise RollforError(f"{name} is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
         raise RollforError(f"{name} is not valid TOML: {error}.") from None
-    for key in _NAMED_TABLES:
-        if isinstance(data.get(key), dict):
-            data[key] = {_table_name(entry): value for entry, value in data[key].items()}
-    return data
+    try:
+        return data if name in BUILT_IN else _plain(data, ())
+    except RollforError as error:
+        raise RollforError(f"{name}: {error}") from None
 
 
-def _table_name(key: str) -> str:
-    return key.lower().replace("_", " ")
+def _plain(value: Any, path: tuple[str, ...], depth: int = 0) -> Any:
+    """A value as people type it, in the spelling of the built-in files."""
+    is_entry = len(path) == 2 and path[0] in _NAMED_TABLES
+    if path and path[-1] in _FREE_TEXT and not is_entry:
+        return value
+    if depth > _DEEPEST_VALUE:
+        raise RollforError(f"{'.'.join(path)}: this is nested too deeply to mean anything.")
+    if isinstance(value, str):
+        text = " ".join(value.lower().split())
+        is_number = re.fullmatch(r"[+-]?\d{1,9}", text) and not {"bonus_dice", "takes", "lasts", "rests"} & {
+            *path
+        }
+        return int(text) if is_number else _TRUTH.get(text, text)
+    if isinstance(value, list):
+        return [_plain(item, path, depth + 1) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {}
+    for written, inner in value.items():
+        key = " ".join(written.lower().replace("_", " ").split())
+        names_here = (len(path) == 1 and path[0] in _NAMED_TABLES) or path[-1:] in _KEYED_BY_NAME
+        key = key if names_here and not is_entry else key.replace(" ", "_").replace("-", "_")
+        if key in table:
+            raise RollforError(f"{'.'.join((*path, key))}: this key is there twice. Keep one of them.")
+        table[key] = _plain(inner, (*path, key), depth + 1)
+    return table
 
 
 def _merged(layers: Layers) -> dict[str, Any]:
@@ -132,7 +172,7 @@ def _merged(layers: Layers) -> dict[str, Any]:
                 data = _without(data, str(path).split("."))
             except RollforError as error:
                 raise RollforError(f"{name}: drop: {error}") from None
-        data = _overlaid(data, layer)
+        data = _overlaid(data, layer, respell=name not in BUILT_IN)
     return data
 
 
@@ -146,9 +186,12 @@ def _without(table: Any, path: list[str]) -> dict[str, Any]:
     return {name: value for name, value in table.items() if name != key}
 
 
-def _overlaid(base: dict[str, Any], layer: dict[str, Any]) -> dict[str, Any]:
+def _overlaid(base: dict[str, Any], layer: dict[str, Any], respell: bool) -> dict[str, Any]:
+    """With `respell`, "hunters-mark" changes "hunter's mark" and is no second effect."""
     merged = dict(base)
-    for key, value in layer.items():
+    spelled = {squash(key): key for key in base} if respell else {}
+    for written, value in layer.items():
+        key = spelled.get(squash(written), written) if spelled else written
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        merged[key] = _overlaid(base[key], value) if both_tables else value
+        merged[key] = _overlaid(base[key], value, respell) if both_tables else value
     return merged

@@ -5,9 +5,7 @@ from functools import lru_cache
 
 from rollfor.rules.character import Bonus, Character
 from rollfor.rules.loading import DATA
-from rollfor.rules.ruleset import Ruleset
-
-_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
+from rollfor.rules.ruleset import MONSTER_SCORES, Ruleset
 
 
 @lru_cache
@@ -24,7 +22,7 @@ def monster_names(rules: Ruleset) -> list[str]:
 
 def monster(name: str, rules: Ruleset) -> Character:
     row = _table(rules.monsters)[name]
-    scores = dict.fromkeys(rules.abilities, 10) | {ability: int(row[ability]) for ability in _SCORES}
+    scores = dict.fromkeys(rules.abilities, 10) | {ability: int(row[ability]) for ability in MONSTER_SCORES}
     plain = Character(name=name, rules=rules, scores=scores)
     bonuses = []
     for part in filter(None, row["totals"].split(";")):

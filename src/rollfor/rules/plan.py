@@ -5,7 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from rollfor.rules.effects import Mode
-from rollfor.rules.ruleset import Band
+from rollfor.rules.ruleset import Band, Naturals
 from rollfor.rules.subject import Subject
 
 
@@ -56,8 +56,9 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     die_floor: Modifier | None = None
     total_floor: Modifier | None = None
     fails: str | None = None
-    naturals: Literal["ignored", "told", "automatic"] = "ignored"
+    naturals: Naturals = "ignored"
     xp: tuple[int, int] = (0, 0)  # for passing, for failing
+    own_xp: bool = False  # in a group, this roll and not the group's verdict earns it
     seconds: int = 0
     costs: tuple[Cost, ...] = ()
     reminders: tuple[str, ...] = ()
@@ -69,6 +70,7 @@ class Spend(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     resource: str
     label: str
+    situation: str | None = None
     cost: Cost | None = None
     left: int = 1
     reroll: Literal["any", "with advantage"] | None = None
@@ -80,5 +82,10 @@ class Spend(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 def mode_of(reasons: tuple[Reason, ...] | list[Reason]) -> Mode:
     """Any amount of one with any amount of the other is a normal roll."""
-    modes = {reason.mode for reason in reasons} - {"normal"}
-    return modes.pop() if len(modes) == 1 else "normal"
+    mode: Mode = "normal"
+    for reason in reasons:
+        if mode == "normal":
+            mode = reason.mode
+        elif reason.mode not in (mode, "normal"):
+            return "normal"
+    return mode

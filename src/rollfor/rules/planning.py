@@ -2,25 +2,26 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 
 from msgspec.structs import replace
 
 from rollfor import dice
 from rollfor.errors import RollforError
 from rollfor.names import pick
-from rollfor.rules.applying import InForce, resource_name
-from rollfor.rules.character import Character, Held
+from rollfor.rules.applying import Applied, InForce, Waiting, resource_name
+from rollfor.rules.character import Character
 from rollfor.rules.circumstances import gm_reasons
 from rollfor.rules.durations import parse_duration
-from rollfor.rules.effects import Clause
 from rollfor.rules.holdings import ACTIVE_LISTS, armor_effects, title
 from rollfor.rules.plan import BonusDice, Cost, Modifier, Plan, Reason, mode_of
 from rollfor.rules.request import Request
-from rollfor.rules.ruleset import Band, Ruleset, at_step
+from rollfor.rules.ruleset import Band, NamedRoll, Ruleset, at_step
 from rollfor.rules.subject import Subject, require_subject, tool_named
 
-Applied = list[tuple[Held, Clause]]
 PASS_OR_FAIL = (Band("", 0, True, "success"), Band("", -(10**9), False, "failure"))
+_UNNAMED = NamedRoll()
+_VALUE = attrgetter("value")
 _RANK_NAMES = {0.5: "Half proficiency", 1.0: "Proficiency", 2.0: "Expertise"}
 
 
@@ -52,54 +53,57 @@ def plan_check(
     dc_reason: str = "",
 ) -> Plan:
     """`subject` is already refined; `reasons` come from helpers and the referee."""
-    if character.incapacity and subject.kind == "check":
+    if subject.kind == "check" and character.incapacity:
         raise RollforError(f"{character.name} {character.incapacity}, and can make no check.")
     if len(character.suits) > 1:
         return _whichever_suit(character, subject, request, reasons, dc_reason)
     rules = character.rules
     in_force = InForce(character, request.use, request.ignore)
     applied, waiting = in_force.before_the_roll(subject)
-    swaps = [(held, clause) for held, clause in applied if clause.ability]
-    if swaps:
-        subject = replace(subject, ability=swaps[0][1].ability)
-        applied, waiting = in_force.before_the_roll(subject)
-    proficiency, trained = _proficiency(character, subject, request, applied)
-    applied = [
-        (held, clause) for held, clause in applied if clause.trained in (None, trained) or clause.proficiency
-    ]
-    if idle := in_force.used - {held.name for held, _ in (*applied, *swaps)} - _enablers(in_force):
-        raise RollforError(f"{title(min(idle))} does nothing for {subject.label}. Leave out --use.")
-
-    all_reasons = [*gm_reasons(request), *reasons, *_sheet_reasons(character, subject, applied)]
-    mode = mode_of(all_reasons)
+    for _, clause in applied:
+        if clause.ability:
+            subject = replace(subject, ability=clause.ability)
+            applied, waiting = in_force.before_the_roll(subject)
+            break
+    proficiency, trained, applied = _proficiency(character, subject, request, applied)
     modifiers = (
         [Modifier(title(subject.ability), character.modifier(subject.ability))] if subject.ability else []
     )
     modifiers += proficiency
-    modifiers += _sheet_bonuses(character, subject)
-    modifiers += [
-        Modifier(held.label, value) for held, clause in applied if (value := in_force.bonus_of(held, clause))
-    ]
-    fails = next((held.label for held, clause in applied if clause.fail), None)
-    bonus_dice = [
-        BonusDice(held.label, it) for held, clause in applied if (it := in_force.dice_of(held, clause))
-    ]
-    _add_gm_bonuses(request, subject, modifiers, bonus_dice)
+    if character.bonuses:
+        modifiers += _sheet_bonuses(character, subject)
+    all_reasons = gm_reasons(request)
+    all_reasons += reasons
+    if request.ignore:
+        all_reasons += _ignored(in_force, subject, request)
+    if subject.tool and _has_both(character, subject):
+        all_reasons.append(Reason("advantage", "proficient in both the skill and the tool"))
+    bonus_dice: list[BonusDice] = []
+    for held, clause in applied:
+        if clause.mode:
+            all_reasons.append(Reason(clause.mode, held.label))
+        if clause.bonus and (value := character.bonus_of(held, clause)):
+            modifiers.append(Modifier(held.label, value))
+        if clause.bonus_dice and not subject.passive and (extra := in_force.dice_of(held, clause)):
+            bonus_dice.append(BonusDice(held.label, extra))
+    if request.bonus:
+        _add_gm_bonuses(request, subject, modifiers, bonus_dice)
+    mode = mode_of(all_reasons)
     if subject.passive and rules.passive:
         modifiers.insert(0, Modifier("Passive", rules.passive.base))
         if mode != "normal":
             modifiers.append(
                 Modifier(title(mode), rules.passive.advantage * (1 if mode == "advantage" else -1))
             )
-    rolled = [] if subject.passive else applied
     graded = subject.kind == "check" and not subject.passive
-    dc, stated_reason = _difficulty(rules, subject, request)
-    return Plan(
+    named = rules.rolls[subject.named] if subject.named else _UNNAMED
+    dc, stated_reason = _difficulty(rules, named, request)
+    plan = Plan(
         character=character.name,
         subject=subject,
         count=0 if subject.passive else rules.dice.count,
         sides=rules.dice.sides,
-        flat=sum([modifier.value for modifier in modifiers]),
+        flat=sum(map(_VALUE, modifiers)),
         modifiers=tuple(modifiers),
         bands=rules.bands if graded else PASS_OR_FAIL,
         dc=dc,
@@ -107,20 +111,42 @@ def plan_check(
         mode=mode,
         reasons=tuple(all_reasons),
         trained=trained,
-        bonus_dice=() if subject.passive or fails else tuple(bonus_dice),
-        reroll=_highest([(held, c.reroll) for held, c in rolled if isinstance(c.reroll, int)]),
-        die_floor=_highest([(held, c.die_floor) for held, c in rolled if c.die_floor]),
-        total_floor=_highest(
-            [(held, character.amount(c.total_floor, held)) for held, c in rolled if c.total_floor]
-        ),
-        fails=fails,
-        naturals="ignored" if subject.passive else rules.naturals,
+        bonus_dice=tuple(bonus_dice),
+        naturals="ignored" if subject.passive else named.naturals or rules.naturals,
         xp=rules.xp_for(dc, request.significant) if graded else (0, 0),
         seconds=_duration(rules, subject, request),
-        costs=() if fails else _costs(in_force, rolled),
-        reminders=_reminders(waiting, trained),
-        warnings=character.warnings + _unusual_dc(rules, dc),
+        reminders=_reminders(waiting, trained, named) if waiting or named.reminder else (),
+        warnings=character.warnings + in_force.warnings + _doubts(in_force, applied, subject, dc),
     )
+    return _with_dice_rules(plan, in_force, applied) if applied else plan
+
+
+def _with_dice_rules(plan: Plan, in_force: InForce, applied: Applied) -> Plan:
+    """Automatic failure, rerolls, floors and costs."""
+    reroll = die_floor = total_floor = None
+    costs: dict[str, Cost] = {}
+    for held, clause in applied:
+        if clause.fail:
+            return replace(plan, fails=held.label, bonus_dice=())
+        if plan.subject.passive:
+            continue
+        if clause.reroll and isinstance(clause.reroll, int):
+            reroll = _higher(reroll, held.label, clause.reroll)
+        if clause.die_floor:
+            die_floor = _higher(die_floor, held.label, clause.die_floor)
+        if clause.total_floor:
+            total_floor = _higher(
+                total_floor, held.label, in_force.character.amount(clause.total_floor, held)
+            )
+        if cost := in_force.cost_of(held, clause):
+            costs[held.name] = cost
+    return replace(
+        plan, reroll=reroll, die_floor=die_floor, total_floor=total_floor, costs=(*costs.values(),)
+    )
+
+
+def _higher(best: Modifier | None, source: str, value: int) -> Modifier:
+    return best if best and best.value >= value else Modifier(source, value)
 
 
 def _whichever_suit(
@@ -137,7 +163,7 @@ def _whichever_suit(
         )
         for worn in (armor_effects(suit, character.rules) for suit in character.suits)
     ]
-    if len({(plan.mode, plan.flat, plan.bonus_dice, plan.fails) for plan in plans}) > 1:
+    if len({replace(it, modifiers=(), reasons=(), reminders=(), costs=()) for it in plans}) > 1:
         raise RollforError(
             f"{character.name} has {' and '.join(character.suits)}, and which is worn changes this roll. "
             f'Say which with `rollfor set "{character.name}" --armor NAME`.'
@@ -145,45 +171,45 @@ def _whichever_suit(
     return plans[0]
 
 
-def _enablers(in_force: InForce) -> set[str]:
-    """Effects that work only through others, as mithral does."""
-    return {name for name in in_force.used if in_force.effects[name].cancels}
-
-
 def _proficiency(
     character: Character, subject: Subject, request: Request, applied: Applied
-) -> tuple[list[Modifier], bool]:
-    """The bonus is added once, by its best multiple. Also whether the roll counts as trained."""
+) -> tuple[list[Modifier], bool, Applied]:
+    """The bonus, added once by its best multiple; whether the roll is trained; the clauses that then hold."""
     if subject.kind == "save":
         rank = float(subject.ability in character.saving_throws)
     else:
-        rank = max(character.ranks.get(subject.skill or "", 0), character.ranks.get(subject.tool or "", 0))
+        rank = character.ranks.get(subject.skill or "", 0)
+        if subject.tool:
+            rank = max(rank, character.ranks.get(subject.tool, 0))
     claims = [(rank, False, _RANK_NAMES[rank])] if rank else []
     if request.background:
         claims.append((1.0, False, f"Proficiency ({', '.join(_backgrounds(character, request))})"))
-    trained = rank >= 1 or bool(request.background)
-    claims += [
-        (clause.proficiency, clause.round_up, held.label)
-        for held, clause in applied
-        if clause.proficiency and clause.trained in (None, trained)
-    ]
+    trained = by_sheet = rank >= 1 or bool(request.background)
+    raised, raiser = 0, ""
+    for held, clause in applied:
+        if clause.proficiency and clause.trained in (None, by_sheet):
+            claims.append((clause.proficiency, clause.round_up, held.label))
+            trained = trained or clause.proficiency >= 1
+        if clause.raises_proficiency:
+            raised, raiser = raised + clause.raises_proficiency, f", with {held.label}"
+    if applied:
+        applied = [
+            it for it in applied if it[1].trained in (None, by_sheet if it[1].proficiency else trained)
+        ]
     if not claims:
-        return [], False
+        return [], False, applied
     bonus = character.proficiency_bonus
     if bonus is None:
         raise RollforError(f'{character.name}\'s sheet needs a "proficiency_bonus" for this check. Add one.')
-    if raised := sum(clause.raises_proficiency for _, clause in applied):
+    if raised:
         # A sheet whose bonus is already above its level's has the item counted in.
         by_level = at_step(character.rules.proficiency_by_level, character.level or 0)
         bonus = max(bonus, (bonus if by_level is None else min(bonus, by_level)) + raised)
-    offers = [
-        Modifier(source, (math.ceil if up else math.floor)(bonus * times)) for times, up, source in claims
-    ]
-    best = max(offers, key=lambda offer: offer.value)
-    if raised:
-        item = next(held.label for held, clause in applied if clause.raises_proficiency)
-        best = Modifier(f"{best.source}, with {item}", best.value)
-    return [best], any(times >= 1 for times, _, _ in claims)
+    best, source = -1, ""
+    for times, up, claimant in claims:
+        if (value := (math.ceil if up else math.floor)(bonus * times)) > best:
+            best, source = value, claimant
+    return [Modifier(source + raiser, best)], trained, applied
 
 
 def _backgrounds(character: Character, request: Request) -> list[str]:
@@ -195,16 +221,17 @@ def _backgrounds(character: Character, request: Request) -> list[str]:
     return list(dict.fromkeys(pick(what, name, character.backgrounds) for name in request.background))
 
 
-def _sheet_reasons(character: Character, subject: Subject, applied: Applied) -> list[Reason]:
-    reasons = [Reason(clause.mode, held.label) for held, clause in applied if clause.mode]
-    both = (
-        subject.skill
-        and subject.tool
-        and min(character.ranks.get(n, 0) for n in (subject.skill, subject.tool)) >= 1
-    )
-    if both and character.rules.tool_with_skill == "advantage":
-        reasons.append(Reason("advantage", "proficient in both the skill and the tool"))
-    return reasons
+def _ignored(in_force: InForce, subject: Subject, request: Request) -> list[Reason]:
+    """Each effect that would have applied, so that nobody can switch one off unseen."""
+    unchanged, _ = InForce(in_force.character, request.use).before_the_roll(subject)
+    still = {held.name for held in in_force.held}
+    labels = dict.fromkeys(held.label for held, _ in unchanged if held.name not in still)
+    return [Reason("normal", f"{label} is ignored (the GM)") for label in labels]
+
+
+def _has_both(character: Character, subject: Subject) -> bool:
+    ranks = (character.ranks.get(name or "", 0) for name in (subject.skill, subject.tool))
+    return character.rules.tool_with_skill == "advantage" and min(ranks) >= 1
 
 
 def _sheet_bonuses(character: Character, subject: Subject) -> Iterator[Modifier]:
@@ -229,14 +256,13 @@ def _add_gm_bonuses(
             bonus_dice.append(BonusDice("Bonus", expression.text))
 
 
-def _difficulty(rules: Ruleset, subject: Subject, request: Request) -> tuple[int, str]:
-    own_dc = rules.rolls[subject.named].dc if subject.named else None
+def _difficulty(rules: Ruleset, named: NamedRoll, request: Request) -> tuple[int, str]:
     if request.dc is not None:
         dc = rules.dc_named(request.dc)
         unexplained = not request.advantage and not request.disadvantage
         why = "; ".join(request.because) if request.because and unexplained else "set by the GM"
-    elif own_dc is not None:
-        dc, why = own_dc, "by the rules"
+    elif named.dc is not None:
+        dc, why = named.dc, "by the rules"
     else:
         dc, why = rules.default_dc, "the default, as no DC was given"
     rung = rules.rung_names.get(dc)
@@ -248,34 +274,30 @@ def _duration(rules: Ruleset, subject: Subject, request: Request) -> int:
         return parse_duration(request.takes)
     if subject.passive:
         return 0
-    return (rules.skills[subject.skill].seconds if subject.skill else None) or rules.seconds
+    topic = rules.skills[subject.skill] if subject.skill else rules.abilities.get(subject.ability or "")
+    return parse_duration(topic.takes) if topic and topic.takes and subject.kind == "check" else rules.seconds
 
 
-def _unusual_dc(rules: Ruleset, dc: int) -> tuple[str, ...]:
-    if rules.usual_dc and not rules.usual_dc[0] <= dc <= rules.usual_dc[1]:
-        return ("The DC is outside the usual {} to {}.".format(*rules.usual_dc),)
-    return ()
+def _doubts(in_force: InForce, applied: Applied, subject: Subject, dc: int) -> tuple[str, ...]:
+    usual = in_force.character.rules.usual_dc
+    doubts: tuple[str, ...] = ()
+    if usual and not usual[0] <= dc <= usual[1]:
+        doubts += ("The DC is outside the usual {} to {}.".format(*usual),)
+    if in_force.used:
+        # Some work only through others, as mithral does, and Rage for Primal Knowledge.
+        working = {name for held, clause in applied for name in (held.name, *clause.requires)}
+        idle = [name for name in sorted(in_force.used - working) if not in_force.effects[name].cancels]
+        doubts += tuple(f"{title(name)} does nothing for {subject.label}, so it isn't used." for name in idle)
+    return doubts
 
 
-def _highest(values: list[tuple[Held, int]]) -> Modifier | None:
-    if not values:
-        return None
-    held, value = max(values, key=lambda pair: pair[1])
-    return Modifier(held.label, value)
-
-
-def _costs(in_force: InForce, applied: Applied) -> tuple[Cost, ...]:
-    costs = {held.name: cost for held, clause in applied if (cost := in_force.cost_of(held, clause))}
-    return tuple(costs.values())
-
-
-def _reminders(waiting: list[tuple[Held, Clause, str]], trained: bool) -> tuple[str, ...]:
+def _reminders(waiting: Waiting, trained: bool, named: NamedRoll) -> tuple[str, ...]:
     lines = {
         held.name: f"{held.label}: {condition} (--use {resource_name(held.name)})"
         for held, clause, condition in waiting
         if clause.trained in (None, trained)
     }
-    return tuple(lines.values())
+    return (*lines.values(), *filter(None, [named.reminder]))
 
 
 def standing(character: Character) -> Character:

@@ -73,23 +73,29 @@ _LISTS = frozenset(
         "ignore",
     )
 )
+_KEYS = frozenset(Request.__struct_fields__)
+
+
+def _refuse_long(key: str, text: str) -> None:
+    if len(text) > LONGEST_TEXT:
+        raise RollforError(f"{key} is at most {LONGEST_TEXT:,} characters.")
 
 
 def read_request(options: Mapping[str, Any]) -> Request:
     """Check the keywords: a misspelled one that was ignored would be a wrong roll."""
-    given = {}
+    given = dict(options)
     for key, value in options.items():
-        if key not in Request.__struct_fields__:
+        if key not in _KEYS:
             raise unknown("option", key, Request.__struct_fields__)
         if value is None:
-            continue
-        if key in _LISTS:
-            value = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
-            if len(value) > MOST_REPEATS:
+            del given[key]
+        elif key in _LISTS:
+            given[key] = [str(item) for item in (value if isinstance(value, list | tuple) else [value])]
+            if len(given[key]) > MOST_REPEATS:
                 raise RollforError(f"{key} may be given at most {MOST_REPEATS} times.")
-        if isinstance(value, str | list) and len("".join(value)) > LONGEST_TEXT:
-            raise RollforError(f"{key} is at most {LONGEST_TEXT:,} characters.")
-        given[key] = value
+            _refuse_long(key, "".join(given[key]))
+        elif type(value) is str:
+            _refuse_long(key, value)
     try:
         return msgspec.convert(given, Request)
     except msgspec.ValidationError as error:

@@ -2,20 +2,35 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
 from rollfor.errors import RollforError
 from rollfor.names import fold, pick, squash
 from rollfor.rules.durations import parse_duration
-from rollfor.rules.effects import Effect, RollKind
+from rollfor.rules.effects import Count, Effect, RollKind, Small
 
+T = TypeVar("T")
 Tone = Literal["masterful", "exceptional", "success", "partial", "failure", "dramatic"]
+Naturals = Literal["ignored", "told", "automatic"]
 HIGHEST_DC = 1000
+MONSTER_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
 
 _DETAIL = re.compile(r"[(\[:,;–—]| - |\. ")
-_COUNTS = re.compile(r"\b(?:\d*d\d+|x?\d+(?:st|nd|rd|th|x)?|levels?(?: of)?|lvl|i{1,3}|iv|vi?)\b")
+_COUNTS = re.compile(
+    r"\b(?:\d+ (?:per |a )?(?:day|uses?|(?:short |long )?rest)|\d*d\d+|x?\d+(?:st|nd|rd|th|x)?"
+    r"|(?:one|two|three|four|five|six)(?= level|$)|levels?(?: of)?|lvl|i{1,3}|iv|vi?)\b|(?<=[a-z]{4})\d$"
+)
+# "Feat: Alert" is Alert, but "Immunity: Poisoned" is not Poisoned.
+_HEADING = re.compile(
+    r"\W*(?:(?:origin |epic )?(?:feat|boon)|(?:class |racial |species )?(?:feature|trait)|condition|spell"
+    r"|(?:eldritch )?invocations?|metamagic|defensive tactics|(?:level|lvl) \d+|\d+\w\w level)\s*[:–—-]",
+    re.IGNORECASE,
+)
+_GENERIC = re.compile(r" (?:feat|spell|condition|cantrip|active)$")
+_CLAUSE = re.compile(r" (?:by|of|from|until|for|on|while) .*")
+_TOOL_WORD = re.compile(r" ?(?:tools?|kit|supplies|utensils|set)$")
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -52,11 +67,13 @@ class NamedRoll(Section, frozen=True):
 
     kind: RollKind = "check"
     ability: str | None = None
-    dc: int | None = None
+    dc: Count | None = None
+    naturals: Naturals | None = None
+    reminder: str | None = None
 
 
 class Degree(Section, frozen=True):
-    margin: int | None = None
+    margin: Small | None = None
     success: bool | None = None
     tone: Tone | None = None
 
@@ -71,23 +88,24 @@ class Band(Struct, frozen=True, array_like=True):
 
 
 class Experience(Section, frozen=True):
-    success: dict[str, Annotated[int, Meta(ge=0)]] = {}
-    failure: dict[str, Annotated[int, Meta(ge=0)]] = {}
+    success: dict[str, Annotated[int, Meta(ge=0, le=10**9)]] = {}
+    failure: dict[str, Annotated[int, Meta(ge=0, le=10**9)]] = {}
     significant_only: bool = True
 
 
 class Passive(Section, frozen=True):
-    base: int
-    advantage: int
+    base: Small
+    advantage: Count
 
 
 class Contest(Section, frozen=True):
     ties: Literal["opponent", "actor", "nobody"] = "opponent"
-    xp_base: int = 10
+    xp_base: Small = 10
 
 
 class Group(Section, frozen=True):
     threshold: Literal["one", "half", "majority", "all"] | Annotated[float, Meta(gt=0, le=1)] = "half"
+    pays: Literal["everyone", "each by their own roll"] = "everyone"
 
 
 class Help(Section, frozen=True):
@@ -101,10 +119,11 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
     abilities: dict[str, Ability]
     ladder: dict[str, int]
     degrees: dict[str, Degree]
+    ladder_aliases: dict[str, str] = {}
     default_difficulty: str | int = "medium"
     usual_dc: tuple[int, int] | None = None
     modifier: Literal["halved", "score"] = "score"
-    proficiency_by_level: dict[int, int] = {}
+    proficiency_by_level: dict[int, Count] = {}
     skills: dict[str, Skill] = {}
     tools: dict[str, str] = {}
     rolls: dict[str, NamedRoll] = {}
@@ -112,7 +131,8 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
     backgrounds: bool = False
     attacks_are_checks: bool = False
     tool_with_skill: Literal["nothing", "advantage"] = "nothing"
-    naturals: Literal["ignored", "told", "automatic"] = "ignored"
+    naturals: Naturals = "ignored"
+    consequences: Literal["proposed", "applied"] = "proposed"
     takes: str = "6s"
     rests: dict[Literal["short", "long"], str] = {}
     xp: Experience = Experience()
@@ -136,11 +156,16 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
     def dc_named(self, dc: int | str) -> int:
         """A DC from a number or a word on the ladder."""
         if isinstance(dc, str):
-            number = re.fullmatch(r"\s*(?:dc)?\s*([+-]?\d{1,9})\s*", dc, re.IGNORECASE)
-            dc = int(number[1]) if number else self.ladder[pick("difficulty", dc, self.ladder)]
+            number = re.fullmatch(r"(?:dc)? *([+-]?\d{1,100})", dc.strip(), re.IGNORECASE)
+            dc = int(number[1]) if number else self.ladder[self._rung_named(dc)]
         if not 0 <= dc <= HIGHEST_DC:
             raise RollforError(f"A DC is from 0 to {HIGHEST_DC}, not {dc}.")
         return dc
+
+    def _rung_named(self, word: str) -> str:
+        aliases = {squash(alias): rung for alias, rung in self.ladder_aliases.items() if rung in self.ladder}
+        is_rung = squash(word) in map(squash, self.ladder)
+        return (not is_rung and aliases.get(squash(word))) or pick("difficulty", word, self.ladder)
 
     @cached_property
     def rung_names(self) -> dict[int, str]:
@@ -160,11 +185,13 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
         """The XP for passing and for failing; a DC between rungs pays as the rung below."""
         if self.xp.significant_only and not significant:
             return 0, 0
-        passed, failed = (
-            at_step({self.dc_named(rung): xp for rung, xp in table.items()}, dc) or 0
-            for table in (self.xp.success, self.xp.failure)
-        )
-        return passed, failed
+        passed, failed = self._xp_steps
+        return at_step(passed, dc) or 0, at_step(failed, dc) or 0
+
+    @cached_property
+    def _xp_steps(self) -> list[dict[int, int]]:
+        tables = self.xp.success, self.xp.failure
+        return [{self.dc_named(rung): xp for rung, xp in table.items()} for table in tables]
 
     @cached_property
     def ability_keys(self) -> dict[str, str]:
@@ -188,14 +215,49 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
         choices = {squash(choice): name for name, it in self.effects.items() for choice in it.choices}
         return aliases | choices | {squash(name): name for name in self.effects}
 
+    @cached_property
+    def unlisted_effects(self) -> dict[str, Effect]:
+        """Those that a sheet can have without naming them: by race, armour, a field or hit points."""
+        return {
+            name: it for name, it in self.effects.items() if it.races or it.armor or it.field or it.at_zero_hp
+        }
+
+    @cached_property
+    def incapacitating(self) -> dict[str, int]:
+        """Each effect that stops checks, with the level from which it does."""
+        return {
+            name: min(ranks)
+            for name, effect in self.effects.items()
+            if (ranks := [clause.from_rank for clause in effect.clauses if clause.incapacitates])
+        }
+
     def effect_named(self, text: str) -> str | None:
         """The effect that a sheet means by "Exhaustion (2)" or "Rage: you fight with fury"."""
-        text = text[:200]
+        keys, text = self.effect_keys, text[:200]
         head, *details = _DETAIL.split(text, 2)
         for name in (text, head + "".join(details[:1]), head):
-            if found := self.effect_keys.get(squash(name)):
+            if found := keys.get(squash(name)):
                 return found
-        return self.effect_keys.get(squash(_COUNTS.sub("", fold(head))))
+        if heading := _HEADING.match(text):
+            return self.effect_named(text[heading.end() :])
+        bare = _GENERIC.sub("", _COUNTS.sub("", fold(head)).strip())
+        if found := keys.get(squash(bare)):
+            return found
+        # "Poisoned by a dart" is Poisoned, but a feature's name is whole: "Luck of the Draw" is not Luck.
+        found = keys.get(squash(_CLAUSE.sub("", bare)))
+        return found if found and self.effects[found].kind in ("condition", "spell") else None
+
+    def item_named(self, text: str) -> str | None:
+        """As `effect_named`, for what is carried: a "Luck Blade Longsword" is a Luck Blade."""
+        name = self.effect_named(text)
+        if name is None:
+            words = f" {fold(_DETAIL.split(text[:200], 1)[0])} "
+            name = next((item for phrase, item in self._item_phrases if phrase in words), None)
+        return name if name and self.effects[name].kind == "item" else None
+
+    @cached_property
+    def _item_phrases(self) -> list[tuple[str, str]]:
+        return [(f" {fold(name)} ", name) for name, it in self.effects.items() if it.attunement]
 
     def suit_named(self, text: str) -> str | None:
         """The suit of armour that an item is. A bare "Plate" counts, a "Dinner plate" doesn't."""
@@ -224,11 +286,11 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
 
 
 def tool_key(text: str) -> str:
-    """ "Thieves' Tools", "thieves tool" and "Thief's tools" are one tool."""
-    return squash(text).replace("thiefs", "thieves").replace("s", "")
+    """ "Thieves' Tools", "thieves tool" and "Thief's kit" are one tool."""
+    return _TOOL_WORD.sub("kit", fold(text)).replace(" ", "").replace("thiefs", "thieves").replace("s", "")
 
 
-def at_step(steps: dict[int, Any], value: int) -> Any:
+def at_step(steps: dict[int, T], value: int) -> T | None:
     """What a table holds for the highest step that `value` has reached."""
     reached = [step for step in steps if step <= value]
     return steps[max(reached)] if reached else None

@@ -7,7 +7,7 @@ from typing import Any
 from rollfor.errors import RollforError
 from rollfor.names import fold, nearest, squash, unknown
 from rollfor.rules.character import Bonus, Character
-from rollfor.rules.holdings import Item, read_holdings, title
+from rollfor.rules.holdings import Item, read_holdings, title, zero_hp_effects
 from rollfor.rules.ruleset import Ruleset, at_step, tool_key
 from rollfor.rules.values import Fields, as_list, misread, whole_number
 
@@ -39,7 +39,9 @@ def read_character(sheet: Mapping[str, Any], rules: Ruleset) -> Character:
     classes = _classes(fields)
     level = fields.number("level", 0, 100)
     level = sum(classes.values()) or None if level is None else level
-    tools = dict(_ranks(fields, "tools", rules, warnings))
+    ranks = dict(_ranks(fields, "skills", rules, warnings)) | dict(_ranks(fields, "tools", rules, warnings))
+    ranks |= dict.fromkeys(_expertise(fields, rules), RANKS["expertise"])
+    tools = tuple(name for name in ranks if name not in rules.skills)
     held, suits = read_holdings(fields, rules, warnings)
     hp, hp_max = _hit_points(fields)
     spent = Fields(fields.get("uses_spent"), "uses_spent")
@@ -48,15 +50,15 @@ def read_character(sheet: Mapping[str, Any], rules: Ruleset) -> Character:
         rules=rules,
         scores=_scores(fields, rules),
         level=level,
-        classes=classes,
+        classes=classes or _only_class(fields, level),
         proficiency_bonus=_proficiency_bonus(fields, level, rules, warnings),
-        ranks=dict(_ranks(fields, "skills", rules, warnings)) | tools,
-        tools=tuple(tools),
+        ranks=ranks,
+        tools=tools,
         skill_abilities=_skill_abilities(fields, rules),
         saving_throws=tuple(_saving_throws(fields, rules)),
-        bonuses=tuple(_bonuses(fields, rules, tuple(tools), warnings)),
+        bonuses=tuple(_bonuses(fields, rules, tools, warnings)),
         backgrounds=tuple(Item(entry, "backgrounds").text for entry in fields.items("backgrounds") if entry),
-        held=held,
+        held=held + (zero_hp_effects(rules) if hp is not None and hp <= 0 else ()),
         suits=suits,
         uses_spent={pool.lower(): spent.number(pool, 0) or 0 for pool in spent.raw},
         hp=hp,
@@ -110,8 +112,36 @@ def _classes(fields: Fields) -> dict[str, int]:
     classes = fields.get("classes")
     if isinstance(classes, dict):
         return {fold(name): whole_number(level, f"classes.{name}", 0, 100) for name, level in classes.items()}
+    if isinstance(classes, list) and all(isinstance(entry, dict) for entry in classes):
+        items = [Item(entry, "classes") for entry in classes]
+        return {fold(it.text): level for it in items if (level := it.fields.number("level", 0, 100))}
+    written = re.sub(r"\([^()]*\)|\blevel\b", "", str(classes or fields.get("class"))[:200].lower())
+    return {name: int(level) for name, level in re.findall(r"([a-z]+) (\d\d?)\b", fold(written))}
+
+
+def _only_class(fields: Fields, level: int | None) -> dict[str, int]:
+    """A "Lore Bard" or a "Bard (Lore)" has every level in that class."""
     written = fields.get("class")
-    return {name: int(level) for name, level in re.findall(r"([a-z]+) (\d\d?)\b", fold(str(written)[:200]))}
+    if not level or not isinstance(written, str) or re.search(r"[/,&+]", written):
+        return {}
+    return dict.fromkeys(fold(written[:200].partition("(")[0]).split()[-1:], level)
+
+
+def _expertise(fields: Fields, rules: Ruleset) -> Iterator[str]:
+    """What a feature such as "Expertise (Stealth, Thieves' Tools)" lists. A description lists nothing."""
+    for entry in fields.items("features"):
+        if listed := re.fullmatch(r"(?i)expertise\b(?: in\b)?(.+)", Item(entry, "features").text[:200]):
+            parts = filter(squash, re.split(r"[,;/&]|\band\b", listed[1]))
+            names = [rules.skill_keys.get(squash(it)) or rules.tool_keys.get(tool_key(it)) for it in parts]
+            yield from filter(None, names if all(names) else ())
+
+
+def _tool_within(written: str, rules: Ruleset) -> str | None:
+    """ "Musical instrument (lute)" is the lute, and "Playing cards" the playing card set."""
+    for part in re.split(r"[(:]| - ", written[:200]):
+        if name := rules.tool_keys.get(tool_key(part)) or rules.tool_keys.get(tool_key(f"{part} kit")):
+            return name
+    return None
 
 
 def _proficiency_bonus(fields: Fields, level: int | None, rules: Ruleset, warnings: list[str]) -> int | None:
@@ -146,7 +176,7 @@ def _ranks(fields: Fields, key: str, rules: Ruleset, warnings: list[str]) -> Ite
             if rank:
                 warnings.append(f'The skill "{written[:80]}" is not in the rules, so it changes nothing.')
             continue
-        name = name or written.lower().strip()
+        name = name or _tool_within(written, rules) or written.lower().strip()
         if seen.setdefault(name, rank) != rank:
             raise RollforError(f'"{key}" gives two ranks for {name}. Keep one of them.')
         yield name, rank

@@ -1,5 +1,6 @@
 """Finding the mistake in a house-rules file, and naming its key and the valid values."""
 
+import re
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
@@ -11,9 +12,11 @@ from rollfor.errors import RollforError
 from rollfor.names import squash, unknown
 from rollfor.rules.durations import parse_duration
 from rollfor.rules.effects import Amount, Clause, Effect
-from rollfor.rules.ruleset import Ruleset
+from rollfor.rules.ruleset import MONSTER_SCORES, Ruleset
 
 MOST_DICE_OUTCOMES = 50_000
+_PLAIN_DICE = re.compile(r"-?[1-9]d[1-9]\d?")  # these need no counting to be known good
+_SHEET_KEYS = ("name", "attributes", "skills", "conditions", "effects", "features", "inventory", "usesspent")
 _PLAIN: dict[type, tuple[str, tuple[type, ...]]] = {
     inspect.IntType: ("a whole number", (int,)),
     inspect.FloatType: ("a number", (int, float)),
@@ -69,6 +72,8 @@ def _fits(value: Any, expected: inspect.Type) -> bool:
         return isinstance(expected, inspect.AnyType)
     if type(value) not in _PLAIN[type(expected)][1]:
         return False
+    if isinstance(expected, inspect.TupleType):
+        return [type(item) for item in value] == [int, int]
     return not isinstance(expected, inspect.IntType | inspect.FloatType) or (
         (expected.ge is None or value >= expected.ge)
         and (expected.gt is None or value > expected.gt)
@@ -100,6 +105,8 @@ def check_meaning(rules: Ruleset) -> None:
         for rung in getattr(rules.xp, key):
             _try(f"xp.{key}.{rung}", rules.dc_named, rung)
     _check_degrees(rules)
+    if rules.monsters and not (rules.modifier == "halved" and rules.abilities.keys() >= {*MONSTER_SCORES}):
+        raise RollforError('monsters: they need the six abilities, and modifier = "halved". Drop "monsters".')
     _try("takes", parse_duration, rules.takes)
     for rest, length in rules.rests.items():
         _try(f"rests.{rest}", parse_duration, length)
@@ -112,8 +119,11 @@ def check_meaning(rules: Ruleset) -> None:
     for name, ability in rules.tools.items():
         _among(f"tools.{name}", "ability", [ability], rules.abilities)
     _check_distinct(rules)
+    topics = dict.fromkeys([*rules.skills, *rules.rolls, *rules.tools])
     for name, effect in rules.effects.items():
         _check_effect(f"effects.{name}", effect, rules)
+        for clause in effect.clauses:
+            _check_clause(f"effects.{name}{'.also' * (clause is not effect)}", clause, rules, topics)
 
 
 def _check_degrees(rules: Ruleset) -> None:
@@ -134,6 +144,18 @@ def _check_distinct(rules: Ruleset) -> None:
         for name in getattr(rules, key):
             if not squash(name) or seen.setdefault(squash(name), f"{key}.{name}") != f"{key}.{name}":
                 raise RollforError(f"{key}.{name}: give it a name that no other ability, skill or tool has.")
+    for name, ability in rules.abilities.items():
+        short = squash(ability.short or name)
+        if seen.setdefault(short, f"abilities.{name}") != f"abilities.{name}":
+            raise RollforError(f"abilities.{name}.short: {seen[short]} has that name. Give it another.")
+    for key in ("ladder", "degrees", "effects", "armor"):
+        seen = {}
+        for name in getattr(rules, key):
+            if not squash(name) or seen.setdefault(squash(name), name) != name:
+                raise RollforError(f"{key}.{name}: give it a name of its own, with a letter in it.")
+    for suit, phrases in rules.armor.items():
+        if not all(map(squash, phrases)):
+            raise RollforError(f"armor.{suit}: each phrase needs a letter in it.")
 
 
 def _check_effect(path: str, effect: Effect, rules: Ruleset) -> None:
@@ -141,23 +163,30 @@ def _check_effect(path: str, effect: Effect, rules: Ruleset) -> None:
     _among(f"{path}.cancels", "effect", effect.cancels, rules.effects)
     _among(f"{path}.choices", "ability", effect.choices.values(), rules.abilities)
     _check_amount(f"{path}.uses", None if isinstance(effect.uses, dict) else effect.uses, rules)
-    for clause in effect.clauses:
-        _check_clause(path if clause is effect else f"{path}.also", clause, rules)
+    granted = [name for name, it in rules.unlisted_effects.items() if it.field == name]
+    _among(f"{path}.long_rest_grants", "effect whose field is its name", [effect.long_rest_grants], granted)
+    if effect.field is not None and (not squash(effect.field) or squash(effect.field) in _SHEET_KEYS):
+        raise RollforError(f'{path}.field: give it a key of its own on the sheet, such as "luck_points".')
+    if effect.lent and (effect.bonus is None) == (not effect.bonus_dice):
+        raise RollforError(f"{path}.lent: what is lent is either a bonus or bonus_dice. Give one of them.")
+    for key in ("aliases", "races", "armor"):
+        if not all(map(squash, getattr(effect, key))):
+            raise RollforError(f"{path}.{key}: each needs a letter in it.")
 
 
-def _check_clause(path: str, clause: Clause, rules: Ruleset) -> None:
+def _check_clause(path: str, clause: Clause, rules: Ruleset, topics: Collection[str]) -> None:
     _among(f"{path}.abilities", "ability", clause.abilities, rules.abilities)
     _among(f"{path}.ability", "ability", [clause.ability], rules.abilities)
-    _among(f"{path}.skills", "skill", clause.skills, [*rules.skills, *rules.rolls, *rules.tools])
+    _among(f"{path}.skills", "skill", clause.skills, topics)
     _among(f"{path}.requires", "effect", clause.requires, rules.effects)
-    _among(f"{path}.unless", "effect", clause.unless, [*rules.effects, "incapacitated"])
+    _among(f"{path}.unless", "effect", {*clause.unless} - {"incapacitated"}, rules.effects)
     _check_amount(f"{path}.bonus", clause.bonus, rules)
     _check_amount(f"{path}.total_floor", clause.total_floor, rules)
     extra = clause.bonus_dice
     for expression in extra.values() if isinstance(extra, dict) else [extra]:
-        _try(f"{path}.bonus_dice", dice.parse, expression)
-    if clause.proficiency is not None and not 0 <= clause.proficiency <= 10:
-        raise RollforError(f"{path}.proficiency: a multiple is from 0 to 10.")
+        _try(f"{path}.bonus_dice", _check_bonus_dice, expression)
+    if clause.opposing and (clause.after or not clause.mode):
+        raise RollforError(f'{path}.opposing: it needs a mode. Valid: "advantage", "disadvantage".')
     if clause.reroll is not None and isinstance(clause.reroll, int) == clause.after:
         words = " or ".join(f'"{word}"' for word in ("any", "with advantage"))
         raise RollforError(f"{path}.reroll: valid is a face, or with after = true {words}.")
@@ -166,6 +195,11 @@ def _check_clause(path: str, clause: Clause, rules: Ruleset) -> None:
             if getattr(clause, key):
                 valid = "bonus, bonus_dice, reroll, die_floor"
                 raise RollforError(f"{path}.{key}: this can't happen after the roll. Valid: {valid}.")
+
+
+def _check_bonus_dice(expression: str) -> None:
+    if not _PLAIN_DICE.fullmatch(expression) and dice.odds(expression).remainder:
+        raise RollforError("dice that can explode for ever have no exact chance. Give plain dice.")
 
 
 def _check_amount(path: str, amount: Amount | None, rules: Ruleset) -> None:

@@ -1,6 +1,7 @@
 """What can be done to an entry afterwards: apply its consequence, reveal it, undo it."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from rollfor.campaign.changes import reversal
 from rollfor.campaign.folder import CHARACTERS, NPCS
@@ -11,7 +12,9 @@ from rollfor.rules.durations import parse_duration, show_clock, show_duration
 from rollfor.rules.request import LONGEST_TEXT
 from rollfor.table import books, editing
 from rollfor.table.entry import CHECK_KINDS, Entry
-from rollfor.table.rolling import Cup
+
+if TYPE_CHECKING:
+    from rollfor.table.rolling import Cup
 
 
 def _target(session: Session, number: int | None, kinds: tuple[str, ...], verb: str) -> Entry:
@@ -31,20 +34,31 @@ def _target(session: Session, number: int | None, kinds: tuple[str, ...], verb: 
 
 
 def apply(
-    session: Session, number: int | None, own: Consequence | None, who: Sequence[str], cup: Cup
+    session: Session, number: int | None, own: Consequence | None, who: Sequence[str], cup: "Cup"
 ) -> Entry:
-    folder = session.folder
     entry = _target(session, number, CHECK_KINDS, "apply")
+    bring_about(session, entry, own, who, cup)
+    books.store(session, entry, "apply")
+    return entry
+
+
+def bring_about(
+    session: Session, entry: Entry, own: Consequence | None, who: Sequence[str], cup: "Cup"
+) -> None:
+    """Write a consequence, the GM's own or else the proposed one, to the sheets and the session log."""
+    folder = session.folder
     consequence = own or (entry.story.consequence if entry.story else None)
     if consequence is None:
         raise RollforError(
             f"#{entry.id} proposes no consequence. Give your own with --damage, --condition or --note."
         )
-    if consequence in entry.consequences or (entry.applied and not own):
-        raise RollforError(f"That is already applied to #{entry.id}. To take it back, undo the entry.")
     if len(consequence.text) > LONGEST_TEXT:
         raise RollforError(f"A note is at most {LONGEST_TEXT:,} characters.")
     files = list(dict.fromkeys(folder.find(name, (CHARACTERS, NPCS)) for name in who)) or _affected(entry)
+    names = [folder.name_in(file) for file in files]
+    untouched = who and not any(line.startswith(f"{name} ") for name in names for line in entry.applied)
+    if (consequence in entry.consequences and not untouched) or (entry.applied and not own and not who):
+        raise RollforError(f"That is already applied to #{entry.id}. To take it back, undo the entry.")
     said = [consequence.text] if consequence.text else []
     if consequence.takes:
         seconds = parse_duration(consequence.takes)
@@ -70,12 +84,9 @@ def apply(
     for throw in entry.throws:
         throw.offers = []
     folder.ensure_campaign()
-    names = ", ".join(folder.name_in(file) for file in files)
     when = show_clock(folder.campaign.clock()).capitalize()
-    heading = f"{when} (#{entry.id}, {names}, {entry.throws[0].plan.subject.label})"
+    heading = f"{when} (#{entry.id}, {', '.join(names)}, {entry.throws[0].plan.subject.label})"
     folder.change(folder.campaign_file, ("session_log",), "line", f"{heading}: {' '.join(said)}")
-    books.store(session, entry, "apply")
-    return entry
 
 
 def _affected(entry: Entry) -> list[str]:

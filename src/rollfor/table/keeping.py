@@ -1,6 +1,6 @@
 """The operations that keep the books: sheets, the clock, consequences and the ledger."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack, cast
 
@@ -10,7 +10,9 @@ from rollfor.dice import Source, parse, secure_face
 from rollfor.errors import RollforError
 from rollfor.names import pick
 from rollfor.referee.story import Consequence
+from rollfor.rules import Character, Ruleset
 from rollfor.rules.durations import parse_duration, show_clock, show_duration
+from rollfor.rules.plan import Cost
 from rollfor.rules.request import Names
 from rollfor.table import amending, books, editing
 from rollfor.table.base import TableBase
@@ -23,7 +25,8 @@ from rollfor.table.rolling import Cup, Faces
 
 if TYPE_CHECKING:
     from rollfor.table.auditing import Verification
-    from rollfor.table.history import Log, Stats
+    from rollfor.table.history import Log
+    from rollfor.table.luck import Stats
 
 LOG_LIMIT = 20
 _PAGE = 1000
@@ -48,6 +51,34 @@ def record(session: Session, entry: Entry) -> Entry:
     return entry
 
 
+def _write_off(session: Session, file: str, is_restored: Callable[[Cost], bool]) -> None:
+    """A secret roll's costs wait for `reveal`, which may never come. They must not eat what is given since.
+
+    Call it before any change, so that the changes are stored with their own entry alone.
+    """
+    for entry in map(decode, session.ledger.owing(file)):
+        for throw in entry.throws:
+            owed = [cost for cost in throw.owed if throw.file != file or not is_restored(cost)]
+            if owed != throw.owed:
+                throw.owed = owed
+                books.store(session, entry, "write-off")
+
+
+def _is_given_anew(cost: Cost, edits: SheetEdits, rules: Ruleset) -> bool:
+    if cost.kind == "field":
+        value = dict(edits).get(cost.key)
+        return value is not None and not str(value).lstrip().startswith(("+", "-", "−"))
+    added = (*each(edits.get("add_effect")), *each(edits.get("add_condition")))
+    return cost.kind == "entry" and rules.effect_named(cost.label) in map(rules.effect_named, added)
+
+
+def _restored_by(rest: str, character: Character) -> Callable[[Cost], bool]:
+    effects = {held.name: character.rules.effects[held.name] for held in character.held}
+    pools = [it.pool or name for name, it in effects.items() if rest == "long" or it.recharge == "short"]
+    granted = [it.long_rest_grants for it in effects.values() if rest == "long"]
+    return lambda cost: cost.key in (pools if cost.kind == "use" else granted)
+
+
 class Keeping(TableBase):
     def roll(
         self, *expressions: str, dice: Faces = None, secret: bool = False, key: str | None = None
@@ -65,6 +96,7 @@ class Keeping(TableBase):
         def operation(session: Session) -> Entry:
             file = session.folder.find(who, (CHARACTERS, NPCS))
             name = session.folder.sheet(file).character.name
+            _write_off(session, file, lambda cost: _is_given_anew(cost, edits, session.folder.rules))
             notes = editing.edit_sheet(session.folder, file, edits)
             return record(
                 session, Entry(kind="set", characters=[name], notes=notes, secret=file.startswith(NPCS))
@@ -94,6 +126,8 @@ class Keeping(TableBase):
             files = (
                 dict.fromkeys(folder.find(name, (CHARACTERS, NPCS)) for name in each(who)) or folder.party()
             )
+            for file in files:
+                _write_off(session, file, _restored_by(chosen, folder.sheet(file).character))
             notes = _waited(session, parse_duration(rests[chosen]))
             notes += [note for file in files for note in editing.restore(folder, file, chosen == "long")]
             return record(
@@ -145,7 +179,6 @@ class Keeping(TableBase):
         limit: int | None = LOG_LIMIT,
         number: int | None = None,
         players: bool = False,
-        progress: Progress | None = None,
     ) -> "Log":
         """The latest entries, oldest first; all of them if `limit` is None; or the one with this `number`."""
         from rollfor.table.history import Log
@@ -155,11 +188,23 @@ class Keeping(TableBase):
         short = limit is not None and limit <= _PAGE
         with self._store.reading() if short else self._store.browsing() as session:
             if number is None:
-                entries = _reported(session, _name(session, who), (), min(limit or _PAGE, _PAGE), progress)
+                entries = books.newest(session, _name(session, who))
             else:
                 entries = iter([books.entry_numbered(session, number)])
-            shown = islice((it for it in entries if not (players and it.hidden)), limit and min(limit, 2**62))
-            return Log([result_of(it) for it in shown][::-1], players, number is not None, session.notices)
+            shown = islice(_results(entries, players), limit and min(limit, 2**62))
+            return Log(list(shown)[::-1], players, number is not None, session.notices)
+
+    def pages(
+        self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
+    ) -> "Iterator[Log]":
+        """The whole log, oldest first, in one page or more, so that its length costs no memory."""
+        from rollfor.table.history import Log
+
+        with self._store.browsing() as session:
+            results = _results(_reported(session, _name(session, who), (), progress), players)
+            yield Log(list(islice(results, _PAGE)), players, notices=session.notices)
+            while page := list(islice(results, _PAGE)):
+                yield Log(page, players)
 
     def news(self, since: int | None = None) -> tuple[int, list[Result]]:
         """A position in the ledger, and each entry made or amended since an earlier position."""
@@ -172,11 +217,11 @@ class Keeping(TableBase):
         self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
     ) -> "Stats":
         """Each player's dice against what fair ones would give."""
-        from rollfor.table.history import stats_of
+        from rollfor.table.luck import stats_of
 
         with self._store.browsing() as session:
             name = _name(session, who)
-            return stats_of(_reported(session, name, CHECK_KINDS, _PAGE, progress), name, players)
+            return stats_of(_reported(session, name, CHECK_KINDS, progress), name, players)
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> "Verification":
         """`head` is a last hash noted earlier, which must still be in the chain."""
@@ -186,13 +231,17 @@ class Keeping(TableBase):
             return verify(session.ledger, session.notices, progress, head)
 
 
+def _results(entries: Iterator[Entry], players: bool) -> Iterator[Result]:
+    return (result_of(entry) for entry in entries if not (players and entry.hidden))
+
+
 def _reported(
-    session: Session, name: str | None, kinds: tuple[str, ...], page: int, progress: Progress | None
+    session: Session, name: str | None, kinds: tuple[str, ...], progress: Progress | None
 ) -> Iterator[Entry]:
     last = session.ledger.next_id() - 1
-    for count, entry in enumerate(books.newest(session, name, kinds, page), 1):
+    for count, entry in enumerate(books.newest(session, name, kinds, oldest_first=True), 1):
         if progress and count % _PAGE == 0:
-            progress(last - entry.id, last)
+            progress(entry.id, last)
         yield entry
     if progress:
         progress(last, last)

@@ -1,7 +1,8 @@
 """From a call to the plan of everyone who rolls in it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from rollfor.campaign.store import Session
 from rollfor.errors import RollforError
 from rollfor.names import matches, nearest, squash
 from rollfor.rules import Character, Plan
-from rollfor.rules.applying import effect_meant
+from rollfor.rules.applying import InForce, effect_meant, imposed_by, is_gm_given
 from rollfor.rules.circumstances import help_reasons
 from rollfor.rules.plan import Modifier
 from rollfor.rules.planning import PASS_OR_FAIL, plan_check, refine_subject
@@ -44,8 +45,23 @@ class Lineup(Struct, frozen=True):
 def plan_for(call: Call, character: Character, helpers: list[Character]) -> Plan:
     request = call.request
     subject = refine_subject(character, require_subject(call.what, character.rules, character), request)
-    helped = help_reasons(character, subject, helpers, request.helper_background, call.helpable)
-    return plan_check(character, subject, request, [*call.reasons, *helped], call.dc_reason)
+    reasons = call.reasons
+    if helpers or request.helper_background:
+        reasons += (*help_reasons(character, subject, helpers, request.helper_background, call.helpable),)
+    return plan_check(character, subject, request, reasons, call.dc_reason)
+
+
+def ready_to_roll(session: Session, file: str, use: Sequence[str] = ()) -> Character:
+    """The character, with the party if one of them must say how large a lent die or bonus is."""
+    character, allies = character_now(session, file), []
+    rules = character.rules
+    if any(held.unsized for held in character.held) or any(
+        rules.effects[effect_meant(text, rules)].lent for text in use
+    ):
+        for member in session.folder.party():
+            with suppress(RollforError):  # a broken sheet is reported when it is used
+                allies.append(session.folder.sheet(member).character)
+    return replace(character, allies=tuple(allies)) if allies else character
 
 
 def line_up(session: Session, call: Call) -> Lineup:
@@ -55,9 +71,10 @@ def line_up(session: Session, call: Call) -> Lineup:
     if call.kind == "group":
         return _group(session, call, helpers)
     file = folder.find(call.who[0])
-    character = helpers.get(file) or character_now(session, file)
-    actor = Roller(file, character, plan_for(call, character, list(helpers.values())))
-    return _contest(session, call, call.opposition, actor) if call.opposition else Lineup([actor])
+    character = helpers.get(file) or ready_to_roll(session, file, call.request.use)
+    if call.opposition:
+        return _contest(session, call, call.opposition, (file, character), list(helpers.values()))
+    return Lineup([Roller(file, character, plan_for(call, character, list(helpers.values())))])
 
 
 def members_of(session: Session, call: Call) -> Iterator[tuple[str, Character]]:
@@ -67,7 +84,7 @@ def members_of(session: Session, call: Call) -> Iterator[tuple[str, Character]]:
         raise RollforError(
             "There is nobody in the party. Add a character with `rollfor new` or `rollfor import`."
         )
-    return ((file, character_now(session, file)) for file in files)
+    return ((file, ready_to_roll(session, file, call.request.use)) for file in files)
 
 
 def party_rollers(
@@ -77,13 +94,14 @@ def party_rollers(
     rollers, notes = [], []
     members = list(members_of(session, call))
     request = call.request
+    users = {text: _users(members, text) for text in request.use}
     for file, character in members:
         if character.incapacity and require_subject(call.what, character.rules, character).kind == "check":
             notes.append(f"{character.name} {character.incapacity}, and is left out.")
             continue
         own = replace(
             request,
-            use=tuple(name for name in request.use if _is_for(character, members, name)),
+            use=tuple(name for name in request.use if file in users[name]),
             background=tuple(
                 name for name in request.background if _has_background(character, members, name)
             ),
@@ -96,13 +114,19 @@ def party_rollers(
     return rollers, notes
 
 
-def _is_for(character: Character, members: list[tuple[str, Character]], text: str) -> bool:
-    """An effect that some members have is for them alone; one that nobody has is tried for everyone."""
-    name = effect_meant(text, character.rules)
+def _users(members: list[tuple[str, Character]], text: str) -> list[str]:
+    """What some members own is for them alone; a spell or circumstance that the GM names is for all."""
+    rules = members[0][1].rules
+    name = effect_meant(text, rules)
+    effect = rules.effects[name]
+    given = is_gm_given(effect)
     owners = [
-        member for _, member in members if any(it.name == name and member.uses_left(it) for it in member.held)
+        file
+        for file, member in members
+        if any(it.name == name and member.uses_left(it) and not (given and it.dormant) for it in member.held)
     ]
-    return character in owners or not owners
+    for_all = not owners or (given and (effect.kind == "circumstance" or not effect.situation))
+    return [file for file, _ in members] if for_all else owners
 
 
 def _has_background(character: Character, members: list[tuple[str, Character]], name: str) -> bool:
@@ -115,18 +139,33 @@ def _group(session: Session, call: Call, helpers: dict[str, Character]) -> Lineu
     if rules.group is None:
         raise RollforError(f"The {rules.name} rules have no group checks. Let one roll, with --help-from.")
     rollers, notes = party_rollers(session, call, helpers)
+    if rules.group.pays != "everyone":
+        rollers = [replace(it, plan=replace(it.plan, own_xp=True)) for it in rollers]
     size, threshold = len(rollers), rules.group.threshold
     named = {"one": 1, "half": (size + 1) // 2, "majority": size // 2 + 1, "all": size}
     needed = named[threshold] if isinstance(threshold, str) else math.ceil(round(size * threshold, 9))
     return Lineup(rollers, needed=max(1, needed), notes=notes)
 
 
-def _contest(session: Session, call: Call, opposition: Opposition, actor: Roller) -> Lineup:
+def _contest(
+    session: Session,
+    call: Call,
+    opposition: Opposition,
+    acting: tuple[str, Character],
+    helpers: list[Character],
+) -> Lineup:
     rules = session.folder.rules
     assert rules.contest
     if not 0 < len(opposition.names) <= MOST_OPPONENTS:
         raise RollforError(f"A contest has from 1 to {MOST_OPPONENTS} opponents.")
-    opponents = [_opponent(session, opposition, name) for name in opposition.names]
+    file, character = acting
+    own = InForce(character, call.request.use, call.request.ignore)
+    opponents = [_opponent(session, opposition, name, own) for name in opposition.names]
+    subject = refine_subject(character, require_subject(call.what, rules, character), call.request)
+    imposed = [imposed_by(InForce(it.character, (), ()), subject) for it in opponents]
+    # One roll stands against them all, so it suffers only what every one of them imposes.
+    call = replace(call, reasons=(*call.reasons, *(imposed[0] if all(imposed) else ())))
+    actor = Roller(file, character, plan_for(call, character, helpers))
     files = [roller.file for roller in (actor, *opponents) if roller.file]
     if len(set(files)) < len(files):
         raise RollforError("A character can be in a contest only once. Name someone else as the opponent.")
@@ -150,7 +189,7 @@ def _opposed(plan: Plan) -> Plan:
     return replace(plan, dc=0, dc_reason="", bands=PASS_OR_FAIL, naturals=naturals)
 
 
-def _opponent(session: Session, opposition: Opposition, name: str) -> Roller:
+def _opponent(session: Session, opposition: Opposition, name: str, actor: InForce) -> Roller:
     from rollfor.rules.monsters import stand_in
 
     rules, modifier = session.folder.rules, opposition.modifier
@@ -164,7 +203,7 @@ def _opponent(session: Session, opposition: Opposition, name: str) -> Roller:
         advantage=opposition.advantage, disadvantage=opposition.disadvantage, passive=opposition.passive
     )
     subject = refine_subject(character, require_subject(opposition.what, rules, character), request)
-    plan = plan_check(character, subject, request)
+    plan = plan_check(character, subject, request, imposed_by(actor, subject))
     if modifier is not None:
         modifiers = (*(it for it in plan.modifiers if it.value), Modifier("Modifier", modifier))
         plan = replace(plan, modifiers=modifiers, flat=plan.flat + modifier)

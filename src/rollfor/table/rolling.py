@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rollfor.campaign.folder import CHARACTERS, NPCS
 from rollfor.campaign.store import Session
 from rollfor.dice import EnteredFaces, RecordedFaces, Source, roll
@@ -12,12 +14,14 @@ from rollfor.rules import Character
 from rollfor.rules.applying import resource_name, spends_for
 from rollfor.rules.chances import chance
 from rollfor.rules.durations import HOUR
+from rollfor.rules.holdings import held_from
+from rollfor.rules.lending import sized
 from rollfor.rules.outcome import amend, throw
 from rollfor.rules.plan import Spend
-from rollfor.table import books, verdicts
+from rollfor.table import amending, books, verdicts
 from rollfor.table.calls import Call
 from rollfor.table.entry import CHECK_KINDS, Entry, Spent, Throw, Thrown
-from rollfor.table.lineup import line_up
+from rollfor.table.lineup import line_up, ready_to_roll
 
 Faces = str | Sequence[int] | None
 RETRY_WINDOW = HOUR  # of game time
@@ -28,6 +32,7 @@ class Cup:
 
     def __init__(self, source: Source, faces: Faces) -> None:
         self._entered = None if faces is None else EnteredFaces(faces)
+        self.generator = source
         self.source = self._entered or source
         self.entered = faces is not None
         self.faces = self._entered and self._entered.faces
@@ -77,8 +82,19 @@ def roll_call(session: Session, call: Call, cup: Cup) -> Entry:
     books.settle(session, entry)
     entry.notes += books.pass_time(session.folder, lineup.plans[0].seconds)
     entry.clock = session.folder.campaign.clock()
+    _apply_by_rule(session, entry, cup)
     books.store(session, entry, call.kind)
     return entry
+
+
+def _apply_by_rule(session: Session, entry: Entry, cup: Cup) -> None:
+    """Under a house rule, a consequence needs no `apply`, unless it is hidden or a player has a choice."""
+    if session.folder.rules.consequences == "proposed" or not (entry.story and entry.story.consequence):
+        return
+    is_offer = entry.kind == "check" and entry.throws[0].outcome.band.tone == "partial"
+    can_spend = any(offer.chance for it in entry.throws for offer in it.offers)
+    if not (entry.hidden or entry.dc_hidden or is_offer or can_spend):
+        amending.bring_about(session, entry, None, (), Cup(cup.generator, None))
 
 
 def _turns(session: Session, entry: Entry) -> Turn:
@@ -109,7 +125,7 @@ def spend_on_latest(
     session: Session, who: str, resource: str | None, die: int | None, number: int | None, cup: Cup
 ) -> Entry:
     file = session.folder.find(who, (CHARACTERS, NPCS))
-    character = books.character_now(session, file)
+    character = ready_to_roll(session, file)
     entry, index = _latest_throw(session, file, character.name, number)
     own = entry.throws[index]
     if own.outcome.band.success:
@@ -122,7 +138,7 @@ def spend_on_latest(
         )
     if entry.applied:
         raise RollforError(f"The consequence of #{entry.id} is applied, so it is too late to spend on it.")
-    spend = _choose(character, own, resource)
+    spend = _choose(_with_die_named(character, resource or ""), own, resource)
     recorder = cup.recorder()
     own.outcome = amend(entry.plan_of(index), own.outcome, spend, recorder, die)
     cup.finish()
@@ -135,10 +151,11 @@ def spend_on_latest(
         if other is own:
             other.offers = verdicts.offers_for(entry, position, character)
         elif entry.kind == "contest" and other.file:
-            other.offers = verdicts.offers_for(entry, position, books.character_now(session, other.file))
+            other.offers = verdicts.offers_for(entry, position, ready_to_roll(session, other.file))
     entry.story = verdicts.tell(entry, session.folder.rules, _turns(session, entry))
     entry.model_narration = None
     books.settle(session, entry)
+    _apply_by_rule(session, entry, cup)
     books.store(session, entry, "spend")
     return entry
 
@@ -155,6 +172,20 @@ def _latest_throw(session: Session, file: str, name: str, number: int | None) ->
     raise RollforError(f"{name} has no check to spend on. Make one first.")
 
 
+def _with_die_named(character: Character, resource: str) -> Character:
+    """As in "bardic-inspiration d8", for a lent die that the sheet doesn't name."""
+    name = character.rules.effect_named(resource)
+    die = held_from(resource, name, "gm", character.rules).dice if name else None
+    for held in character.held if die else ():
+        if held.name == name and held.dice not in (None, die):
+            raise RollforError(f"{character.name}'s {held.label} is {held.dice}. Leave out the die.")
+    held_now = (
+        replace(it, dice=die, unsized=False) if die and it.name == name and it.unsized else it
+        for it in character.held
+    )
+    return replace(character, held=tuple(held_now))
+
+
 def _choose(character: Character, own: Throw, resource: str | None) -> Spend:
     rules = character.rules
     owned = spends_for(character, own.plan.subject, own.plan.trained)
@@ -166,11 +197,16 @@ def _choose(character: Character, own: Throw, resource: str | None) -> Spend:
         meant = [spend.resource for spend in usable or [it.spend for it in own.spent] or owned][:1]
     else:
         effect = rules.effect_named(resource)
-        meant = [resource_name(effect)] if effect else matches(resource, [spend.resource for spend in owned])
-        if effect and not any(clause.after for clause in rules.effects[effect].clauses):
+        resources = [spend.resource for spend in owned]
+        meant = [it for it in resources if effect and it == resource_name(effect)] or matches(
+            resource, resources
+        )
+        meant = meant or [it.resource for it in owned if it.cost and matches(resource, [it.cost.key])]
+        if effect and not meant and not any(clause.after for clause in rules.effects[effect].clauses):
             raise RollforError(
-                f"Under the {rules.name} rules {effect} comes before the roll: --use {meant[0]}."
+                f"Under the {rules.name} rules {effect} comes before the roll: --use {resource_name(effect)}."
             )
+        meant = meant or [resource_name(effect or resource)]
     if len(meant) == 1:
         for spend in usable:
             if spend.resource == meant[0]:
@@ -181,6 +217,10 @@ def _choose(character: Character, own: Throw, resource: str | None) -> Spend:
             raise RollforError(
                 f"{character.name} has no {meant[0]} left. The GM restores it with `set` or `rest`."
             )
+    for held in character.held:
+        is_meant = meant in ([], [resource_name(held.name)]) and rules.effects[held.name].after
+        if is_meant and held.unsized and not held.dormant and (doubt := sized(held, character))[0] is None:
+            raise RollforError(doubt[1])
     wanted = f'no "{resource[:80]}"' if resource else "nothing"
     raise RollforError(
         f"{character.name} has {wanted} to spend on this roll." + (f" Valid: {names}." if names else "")

@@ -28,7 +28,8 @@ def conclude(entry: Entry) -> None:
     own_side = entry.throws[:1] if contest else entry.throws
     entry.success = sum(throw.outcome.band.success for throw in own_side) >= entry.needed
     for throw in own_side:
-        throw.xp = throw.plan.xp[0 if entry.success else 1]
+        passed = throw.outcome.band.success if throw.plan.own_xp else entry.success
+        throw.xp = throw.plan.xp[0 if passed else 1]
 
 
 def best_opponent(entry: Entry) -> Throw:
@@ -54,7 +55,12 @@ def offers_for(entry: Entry, index: int, character: Character) -> list[Offer]:
     if throw.outcome.band.success or throw.plan.fails:
         return []
     return [
-        Offer(it.resource, it.label, float(spend_chance(entry.plan_of(index), throw.outcome, it)), it.left)
+        Offer(
+            it.resource,
+            f"{it.label}, {it.situation}" if it.situation else it.label,
+            float(spend_chance(entry.plan_of(index), throw.outcome, it)),
+            it.left,
+        )
         for it in open_spends(throw, character)
         if it.left
     ]
@@ -78,6 +84,7 @@ def attempts(entry: Entry) -> list[Attempt]:
                 natural=None if throw.plan.fails else natural,
                 words=entry.words if index == 0 or entry.kind == "group" else None,
                 has_hp=throw.has_hp,
+                automatic=bool(throw.plan.fails),
             )
         )
     return found
