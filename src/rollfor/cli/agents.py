@@ -39,8 +39,10 @@ def mcp_command(place: Place, http: bool, port: int | None, physical_dice: bool)
     server = make_server(table, physical_dice)
     if http:
         serve_http(server, DEFAULT_PORT if port is None else port, announce)
-    else:
-        serve_stdio(server)
+        return
+    if output.on_a_terminal():
+        click.echo("Waiting for an MCP client. `rollfor skill install` shows how to set one up.", err=True)
+    serve_stdio(server)
 
 
 @click.group("skill", epilog="\b\nExample:\n  rollfor skill install")

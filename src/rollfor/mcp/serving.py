@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import signal
 import socket
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +27,8 @@ def serve_stdio(server: Server[Any]) -> None:
         async with stdio_server() as (reading, writing):
             await server.run(reading, writing, server.create_initialization_options())
 
+    # The SDK's read of stdin can't be cancelled, so Ctrl-C would hang. The store survives being killed.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     anyio.run(serve)
 
 
