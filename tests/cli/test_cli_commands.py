@@ -52,7 +52,7 @@ def test_a_check_has_the_documented_json(keep):
         ("check Kael stealth --takes soon", "soon"),
         ("check Kael stealth --bonus 1d", "1d"),
         ("check Kael stealth --advantge", "--advantage"),
-        ("check Kael ''", "Say what"),
+        ("check Kael ''", "what the character tries"),
         ("check Kael", "WHAT"),
         ("chekc Kael stealth", "Did you mean check"),
         ("contest Kael stealth Nobody perception", "--their-mod"),

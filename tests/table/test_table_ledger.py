@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import sqlite3
 from contextlib import closing
 
@@ -10,6 +11,7 @@ from markdown_it import MarkdownIt
 
 from rollfor import RollforError, Table
 from rollfor.campaign.ledger import Event
+from rollfor.table import exports
 
 KAEL, CAMPAIGN = "characters/kael.json", "campaigns/sunken-keep.json"
 
@@ -196,3 +198,19 @@ def test_stats_compare_each_players_faces_with_fair_dice(keep):
     (luck,) = keep.table.stats().players
     assert (luck.dice, luck.mean, luck.fair_mean, luck.faces[2], luck.passed) == (3, 8, 10.5, 2, 1)
     assert luck.expected_passes == pytest.approx(0.96 + 0.8)
+
+
+def test_a_log_of_several_pages_is_exported_whole_and_in_order(keep, monkeypatch):
+    monkeypatch.setattr("rollfor.table.keeping._PAGE", 2)
+    for number in range(6):
+        keep.table.check("Kael", "stealth", secret=number == 2)
+    whole = keep.table.log(limit=None, players=True)
+    assert [result.id for result in whole.entries] == [1, 2, 4, 5, 6]
+    assert len(list(keep.table.pages(players=True))) == 3
+    assert json.loads("".join(exports.as_json(keep.table.pages(players=True)))) == whole.to_json()
+    for export in (exports.as_csv, exports.as_markdown):
+        assert "".join(export(keep.table.pages(players=True))) == "".join(export([whole]))
+
+
+def test_an_empty_log_is_exported_as_json(keep):
+    assert keep.json("log", "--all")["entries"] == []

@@ -116,10 +116,10 @@ class Ledger:
         row = self.db.execute(query, (entry, campaign)).fetchone() if 0 < entry < 2**62 else None
         return row[0] if row else None
 
-    def newest(
-        self, campaign: str | None, character: str | None = None, kinds: tuple[str, ...] = (), page: int = 4
+    def records(
+        self, campaign: str | None, character: str | None, kinds: tuple[str, ...], oldest_first: bool
     ) -> Iterator[str]:
-        """Entries as they now stand, newest first, fetched a page at a time."""
+        """Entries as they now stand, fetched in pages that grow, as most callers want only a few."""
         source, order = "entries", "id"
         conditions = "coalesce(:campaign, campaign) = campaign"
         if character is not None:
@@ -127,14 +127,15 @@ class Ledger:
             conditions += " AND character = :character"
         if kinds:
             conditions += f" AND kind IN ({', '.join(map(repr, kinds))})"
+        beyond, direction, last = (">", "ASC", 0) if oldest_first else ("<", "DESC", 2**62)
         query = (
-            f"SELECT id, {_LATEST_RECORD} FROM {source} WHERE {order} < :below AND {conditions} "
-            f"ORDER BY {order} DESC LIMIT :page"
+            f"SELECT id, {_LATEST_RECORD} FROM {source} WHERE {order} {beyond} :last AND {conditions} "
+            f"ORDER BY {order} {direction} LIMIT :page"
         )
-        values = {"campaign": campaign, "character": character, "below": 2**62, "page": page}
-        while rows := self.db.execute(query, values).fetchall():
+        values, page = {"campaign": campaign, "character": character}, 2
+        while rows := self.db.execute(query, values | {"last": last, "page": page}).fetchall():
             yield from (record for _, record in rows if record is not None)
-            values |= {"below": rows[-1][0], "page": max(page, 256)}
+            last, page = rows[-1][0], min(page * 10, 2000)
 
     def changed_since(self, seq: int, campaign: str | None) -> list[str]:
         query = (

@@ -46,14 +46,21 @@ def log_command(
     if stats:
         place.show(table.stats(who, players=players, progress=progress))
         return
-    if limit is None and not everything and not forms:
-        limit = LOG_LIMIT
-    log = table.log(who, limit=limit, number=number, players=players, progress=progress)
-    if forms:
-        # An export is a file, whatever the console's encoding.
-        click.echo((log.to_csv() if "csv" in forms else log.to_markdown()).encode(errors="replace"), nl=False)
+    if number is None and limit is None and (everything or forms):
+        pages = table.pages(who, players=players, progress=progress)
     else:
-        place.show(log)
+        pages = iter(
+            [table.log(who, limit=LOG_LIMIT if limit is None else limit, number=number, players=players)]
+        )
+    if not forms and not place.as_json:
+        for page in pages:
+            place.show(page)
+        return
+    from rollfor.table import exports
+
+    export = exports.as_json if place.as_json else exports.as_csv if "csv" in forms else exports.as_markdown
+    for text in export(pages):
+        click.echo(text.encode(errors="replace"), nl=False)  # UTF-8, whatever the console uses
 
 
 @command("undo", "undo", "undo 12")

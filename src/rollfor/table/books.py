@@ -132,7 +132,7 @@ def entry_numbered(session: Session, number: int) -> Entry:
 
 
 def newest(
-    session: Session, name: str | None = None, kinds: tuple[str, ...] = (), page: int = 2
+    session: Session, name: str | None = None, kinds: tuple[str, ...] = (), *, oldest_first: bool = False
 ) -> Iterator[Entry]:
     character = None if name is None else squash(name)
-    return map(decode, session.ledger.newest(session.folder.campaign_filter, character, kinds, page))
+    return map(decode, session.ledger.records(session.folder.campaign_filter, character, kinds, oldest_first))
