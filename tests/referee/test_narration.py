@@ -5,8 +5,8 @@ from collections import defaultdict
 import pytest
 from msgspec.structs import replace
 
-from rollfor.referee.narration import check_tellings, guidance, narrate_check, narrate_contest, narrate_group
-from rollfor.referee.narration_house import POOLS
+from rollfor.referee.narration import guidance, narrate_check, narrate_contest, narrate_group
+from rollfor.referee.narration_house import POOLS, check_tellings
 from rollfor.referee.narration_pools import ROTATION, built_in, built_in_topics
 from rollfor.referee.story import Attempt
 from rollfor.rules import load_ruleset, read_character
@@ -70,13 +70,13 @@ def test_built_in_lines_are_distinct_single_sentences_with_no_gender():
 
 def test_general_pools_can_always_fill_a_rotation():
     for pool in POOLS:
-        lines = built_in("general")[pool]
-        assert len(lines) >= ROTATION
+        lines = (built_in("general") | built_in("general sides"))[pool]
+        assert isinstance(lines, str) or len(lines) >= ROTATION
         assert not any(isinstance(line, dict) and {"damage", "condition"} & set(line) for line in lines)
 
 
 def test_every_skill_and_ability_and_every_link_has_a_file():
-    linked = {built_in(topic).get("like", "general") for topic in built_in_topics()}
+    linked = {built_in(topic).get("like") or "general" for topic in built_in_topics()}
     linked |= {other for topic in built_in_topics() for other in built_in(topic).get("told_as", {})}
     assert {*D20.skills, *D20.abilities, *WHIRLWIND.abilities, *linked} <= set(built_in_topics())
 
@@ -152,7 +152,7 @@ def test_momentum_is_for_that_check_only(topic):
     effect = first(attempt(topic, "masterful")).consequence.effect
     sheet = {"name": "Kael", "attributes": dict.fromkeys(D20.abilities, 10), "effects": [effect]}
     held = read_character(sheet, D20).held if effect else []
-    expected = [("momentum", topic)] if topic in ("sleight of hand", "strength") else []
+    expected = [("momentum", topic)] if topic == "sleight of hand" else []
     assert [(it.name, it.choice) for it in held] == expected
 
 
@@ -173,6 +173,27 @@ def test_a_fall_suits_climbing_only():
 
     assert (falls("Climbing the cliff")[0].damage, falls("I scale the wall")[0].condition) == ("1d6", "Prone")
     assert falls("I swim the moat") == falls(None) == falls("I jump in and swim") == []
+
+
+@pytest.mark.parametrize(
+    ("topic", "words", "told_as", "action"),
+    [
+        ("fitness", "I throw the grappling hook", "throwing", None),
+        ("fitness", "I swing my sword", "weapon", None),
+        ("fitness", "I hold the door while the others climb", "athletics", None),
+        ("fitness", "I hold on to the climbing rope", "athletics", None),
+        ("dexterity", "I hide behind the crates", "stealth", "hide"),
+        ("dexterity", "I hide my dagger", "sleight of hand", None),
+        ("dexterity", "I work at the rusty lock", "thieves tools", None),
+        ("charisma", "I calm the horses", "animal handling", None),
+        ("learning", "I resist the spell", "save", None),
+        ("learning", "I name the spell", "arcana", None),
+        ("awareness", "I search the desk", "investigation", "search"),
+    ],
+)
+def test_the_words_pick_the_kind_of_deed(topic, words, told_as, action):
+    pools = built_in(told_as)["actions"][action] if action else built_in(told_as)
+    assert first(attempt(topic, words=words), WHIRLWIND).narration.endswith(pools["success"][0])
 
 
 def test_a_broad_attribute_borrows_the_lines_of_the_action():
@@ -217,6 +238,43 @@ def test_a_lost_contest_names_those_who_won():
     others = [attempt("perception", "failure", "Cook"), attempt("perception", "success", "Warden")]
     story = narrate_contest(D20, attempt(tone="failure"), others, False, False, rotation())
     assert story.narration.endswith("of Cook and Warden. Kael does not escape the notice of Warden.")
+
+
+@pytest.mark.parametrize("words", [None, "I sneak past the goblins"])
+@pytest.mark.parametrize("natural", [None, "high"])
+@pytest.mark.parametrize("winners", [[0], [1], [0, 0, 0], [0, 1, 0], [1, 0, 1], [1, 1, 1]])
+def test_no_contest_says_a_name_three_times(words, natural, winners):
+    names = [f"Goblin {n}" for n in (1, 2, 3)] if len(winners) > 1 else ["Goblin"]
+    goblins = [
+        attempt("perception", name=name, success=bool(won), has_sheet=False)
+        for name, won in zip(names, winners, strict=True)
+    ]
+    actor, turn = attempt(words=words, natural=natural), rotation()
+    for _ in range(10):
+        story = narrate_contest(D20, actor, goblins, not any(winners), False, turn)
+        for told in (story.narration.lower(), story.neutral.lower()):
+            assert 0 < told.count("goblin") < 3 and told.count("kael") < 3
+
+
+def test_only_a_stock_monster_takes_an_article():
+    def told(name, has_sheet):
+        other = attempt("perception", "failure", name, has_sheet=has_sheet)
+        return narrate_contest(D20, attempt(), [other], True, False, rotation()).narration
+
+    assert told("Raven", False).endswith("notice of the raven.")
+    assert told("Raven", True).endswith("notice of Raven.")
+    assert told("Old Tom", False).endswith("notice of Old Tom.")
+
+
+@pytest.mark.parametrize("kind", ["save", "passive"])
+@pytest.mark.parametrize("passing", range(4))
+def test_a_group_that_chose_nothing_is_not_told_as_trying(kind, passing):
+    names, turn = ["Ada", "Bram", "Cleo"], rotation()
+    members = [attempt("wisdom", name=names[n], kind=kind, success=n < passing) for n in range(3)]
+    stories = [narrate_group(D20, members, passing >= 2, turn) for _ in range(10)]
+    assert_fresh_and_whole(stories)
+    assert not re.search(r"\b(task|plan|attempt|good work)\b", " ".join(story.narration for story in stories))
+    assert passing >= 2 or all(name in stories[0].consequence.text for name in names[passing:])
 
 
 def test_a_tie_that_goes_to_nobody_names_no_winner():

@@ -1,7 +1,8 @@
 import pytest
 
 from rollfor.errors import RollforError
-from rollfor.referee.narration import check_tellings, narrate_check
+from rollfor.referee.narration import narrate_check
+from rollfor.referee.narration_house import check_tellings
 from rollfor.referee.story import Attempt, Consequence
 from rollfor.rules import load_ruleset
 
@@ -17,6 +18,9 @@ disaster = [{ text = "{name} meets the mud.", damage = "2d4+1", condition = "Pro
 
 [narration.dexterity]
 success = ["Deft."]
+
+[narration.save]
+success = ["Spared."]
 
 [narration.sailing]
 failure = ["Becalmed."]
@@ -50,6 +54,11 @@ def test_house_lines_outrank_those_of_an_action(rules):
 def test_a_house_skill_has_its_own_lines_and_its_ability_for_the_rest(rules):
     assert tell(rules, "sailing", "failure").narration.endswith(" Becalmed.")
     assert tell(rules, "sailing", "success") == tell(rules, "wisdom", "success")
+
+
+def test_lines_for_saves_cover_every_save(rules):
+    save = Attempt("Kael", "dexterity", "dexterity", "save", "success", True, None, None, True)
+    assert narrate_check(rules, save, lambda pool: 0).narration.endswith(" Spared.")
 
 
 def test_house_damage_is_not_proposed_without_hit_points(rules):

@@ -4,16 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from rollfor.referee.narration_house import check_tellings
+from rollfor.names import fold
 from rollfor.referee.narration_pools import Line, Pools, fill
-from rollfor.referee.narration_words import action_phrase
 from rollfor.referee.story import Attempt, Consequence, Story, Turn
 from rollfor.rules import Ruleset
 from rollfor.rules.holdings import title
 
-__all__ = ["check_tellings", "guidance", "narrate_check", "narrate_contest", "narrate_group"]
-
 _MOST_NAMED = 6
+_OPPOSITION = "the opposition"
 _PASSING_TONES = ("masterful", "exceptional", "success")
 _CONSEQUENCE_POOLS = {"masterful": "extra", "partial": "cost", "failure": "setback", "dramatic": "disaster"}
 _GUIDANCE = {
@@ -58,16 +56,21 @@ def narrate_contest(
 ) -> Story:
     actor = _plainly(actor, success)
     pools = Pools(rules, actor, turn)
-    name, everyone = actor.character, _names(opponents)
+    name, named = actor.character, _opponents(rules, opponents)
     opening = _opening(pools, actor, name, "attempt")
-    if actor.natural:
+    # The opening may have named the other side already, and the verdict will: a third time would grate.
+    mentioned = any(f" {fold(_kind(it))}" in f" {fold(opening)}" for it in opponents)
+    plain = bool(actor.natural or actor.automatic or mentioned)
+    if plain:
         middle = pools.say(_outcome_pool(actor), name=name)
     else:
         quality = Pools(rules, opponents[0], turn).quality
-        middle = pools.say("opposed", name=name, other=everyone, quality=quality)
+        middle = pools.say("opposed", name=name, other=named, quality=quality)
 
     winners = [] if success else [opponent for opponent in opponents if opponent.success]
-    other = _names(winners) if winners else everyone
+    everyone = named if plain or len(opponents) == 1 else _OPPOSITION
+    apart = 0 < len(winners) < len(opponents) and len({*map(_kind, winners)}) == len(winners)
+    other = _listed([_with_article(rules, winner) for winner in winners]) if apart else everyone
     line = str(pools.draw("won" if success else "lost"))
     verdict = fill(line, {"name": name, "other": other})
     # A tie, or which opponents did better, says something of the totals that a hidden DC hides.
@@ -87,9 +90,9 @@ def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, tur
     failed = [member for member in members if not member.success]
     # The consequence names someone who stumbled. It is the group's, so it changes no one's sheet.
     lead = replace(_plainly((failed or passed)[0], success), has_hp=False, automatic=False)
-    if lead.kind == "save" and len(failed) > 1:
-        lead.character = f"each of {_names(failed)}"
     pools = Pools(rules, lead, turn)
+    if len(failed) > 1 and pools.is_rule("setback"):
+        lead = replace(lead, character=f"each of {_names(failed)}")
     spread = "mixed" if passed and failed else "all_passed" if passed else "all_failed"
     if passed and failed:
         verdict = "carried" if success else "dragged"
@@ -108,9 +111,11 @@ def narrate_group(rules: Ruleset, members: Sequence[Attempt], success: bool, tur
 def _opening(pools: Pools, attempt: Attempt, name: str, wordless_pool: str) -> str:
     if attempt.automatic:
         return pools.say("unable", name=name)
-    action = action_phrase(attempt) if attempt.words and attempt.kind == "check" else None
-    if action:
-        return pools.say("action", name=name, action=action)
+    if attempt.words and attempt.kind == "check":
+        from rollfor.referee.narration_words import action_phrase
+
+        if action := action_phrase(attempt):
+            return pools.say("action", name=name, action=action)
     return pools.say(wordless_pool, name=name, quality=pools.quality)
 
 
@@ -137,10 +142,38 @@ def _plainly(attempt: Attempt, success: bool) -> Attempt:
     return replace(attempt, success=success, tone="success" if success else "failure")
 
 
+def _kind(opponent: Attempt) -> str:
+    """A name without the number that tells copies apart: "Goblin 2" is a Goblin."""
+    kind, _, number = opponent.character.rpartition(" ")
+    return kind if kind and number.isdigit() else opponent.character
+
+
+def _with_article(rules: Ruleset, opponent: Attempt) -> str:
+    from rollfor.rules.monsters import monster_names
+
+    name = opponent.character
+    is_stock = not opponent.has_sheet and fold(name) in map(fold, monster_names(rules))
+    return f"the {name.lower()}" if is_stock else name
+
+
+def _opponents(rules: Ruleset, opponents: Sequence[Attempt]) -> str:
+    """Each kind is named once: three goblins are "the goblin and 2 others"."""
+    if len(opponents) == 1:
+        return _with_article(rules, opponents[0])
+    kinds = {_kind(opponent): opponent for opponent in opponents}
+    names = [_with_article(rules, replace(it, character=kind)) for kind, it in kinds.items()]
+    return _listed(names, unnamed=len(opponents) - len(names))
+
+
 def _names(attempts: Sequence[Attempt]) -> str:
-    names = [attempt.character for attempt in attempts]
+    return _listed([attempt.character for attempt in attempts])
+
+
+def _listed(names: list[str], unnamed: int = 0) -> str:
     if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+        names, unnamed = names[: _MOST_NAMED - 1], unnamed + len(names) - _MOST_NAMED + 1
+    if unnamed:
+        names = [*names, "one other" if unnamed == 1 else f"{unnamed} others"]
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
@@ -150,8 +183,8 @@ def _consequence(
     pool = _CONSEQUENCE_POOLS.get(attempt.tone)
     if pool is None:
         return None
-    # A sheet can tie the effect to a skill or an ability, but not to a tool or to initiative.
-    holdable = "momentum" in rules.effects and attempt.topic in (*rules.skills, *rules.abilities)
+    # A sheet can tie the effect to a skill, but not to an ability, a tool or initiative.
+    holdable = "momentum" in rules.effects and attempt.topic in rules.skills
     if pool == "extra" and holdable and not pools.is_replaced(pool):
         skill = title(attempt.topic)
         text = pools.say("momentum", name=attempt.character, skill=skill)

@@ -93,8 +93,8 @@ def _check_line(key: str, pool: str, line: object) -> None:
     if len(line) > _LONGEST_LINE:
         raise RollforError(f"{key}: a line may have {_LONGEST_LINE} characters at most. Shorten it.")
     valid = ", ".join(f"{{{name}}}" for name in POOLS[pool]) or "none"
-    for found in PLACEHOLDER.finditer(line):
+    for found in re.finditer(PLACEHOLDER, line):
         if found[1] not in POOLS[pool]:
             raise RollforError(f"{key}: unknown placeholder {found[0]}. Valid here: {valid}.")
-    if re.search("[{}]", PLACEHOLDER.sub("", line)):
+    if re.search("[{}]", re.sub(PLACEHOLDER, "", line)):
         raise RollforError(f'{key}: a stray brace in "{line[:80]}". Valid placeholders here: {valid}.')

@@ -5,14 +5,15 @@ Every test here errs toward None: the telling then opens with a line of its own,
 
 import re
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
-from rollfor.referee.narration_pools import stems
+from rollfor.referee.narration_cues import stems
 from rollfor.referee.story import Attempt
 
 _LONGEST = 120
 _FILLERS = r"(?:(?:okay|ok|alright|all right|so|well|then|now|next|and|yeah|oh|please),? )*"
-_HEDGES = r"(?:(?:just|also|now|then|actually|really) )*"
+_HEDGES = r"(?:(?:just|also|now|then|actually|really|all|both|successfully) )*"
 _INTENTS = (
     r"(?:(?:going to|gonna|wants? to|wanna|(?:would )?like to|try and|(?:try|tries|trying) to"
     rf"|attempt(?:s|ing)? to|use(?:s)? (?:my )?{{topic}} to) {_HEDGES})*"
@@ -23,6 +24,10 @@ _SUBJECTS = {
     "ing": r"i'?m|we're|i am|we are|{name} is",
     "s": r"{name}|s?he(?= (?:tries|attempts|wants) to)",
 }
+_RECOLLECTION = (
+    rf"{_FILLERS}(?:what )?(?:do|would) (?:i|we) "
+    r"(?:(?:know|recall|remember)(?: anything| much)? (?P<about>about .+)|(?P<verb>recogni[sz]e .+))"
+)
 _PLAIN_TEXT = re.compile(r"(?:[^\W_]|[ ',-])+")
 # With no subject, a word is surely a verb only by what follows: "Drinking contest", "Tracks in the mud".
 _OBJECT = r"the|an?|my|our|his|her|their|its|this|that|these|those|some|him|them|it|what|whether|if|past"
@@ -31,6 +36,8 @@ _PLACE = r"for|to|at|in|into|on|onto|up|down|out|off|over|under|through|across|a
 _REMARK = re.compile(
     r"(?:think\b(?! (?:about|back|of|over|through)\b)|(?:see|hear|notice)\b(?! (?:if|whether|wh\w+|how)\b)"
     r"|(?:feel|look|smell|taste) (?:like|\w+$)(?<! around)(?<! up)(?<! down)(?<! inside)"
+    r"|(?:spot|find|detect|discover) the\b"  # After a failure, this would say what there was to find.
+    r"|(?:threaten|promise|offer) to\b"
     r"|do\b(?! (?:an?|my)\b))"
 )
 # Table talk, direct speech and the words of the rules don't belong in a line read aloud.
@@ -46,6 +53,7 @@ _SMALL_WORD_IN_CAPITALS = re.compile(rf"(?:{_OBJECT}|{_PLACE}|and|with|of)", re.
 
 _JOINERS = {"and", "then", "or"}
 _CLAUSE = re.compile(r"(?:i|we|he|she|they)(?:'\w+)?|(?:it|there|that|what|who)'s")
+_SUBJECT = re.compile(r"the|it|no|his|her|(?:no|some|every|any)(?:body|one|thing)|[A-Z].*")
 _FINITE = re.compile(r"am|is|are|was|were|has|does|did|will|would|can|could|should|might|\w+n't")
 _OPENS_A_CLAUSE = re.compile(
     r"if|whether|that|wh(?:at|o|om|ose|ich|ere|en|y|ile|atever|oever)|how|as|so|before|after|until|because"
@@ -64,6 +72,8 @@ _THIRD_PERSON = {
     "ours": "theirs",
 }
 _AGREEMENT = {"am": "are", "was": "were", "wasn't": "weren't"}
+_SPEAKER = re.compile(r"(?:i|we)(?:'\w+)?")
+_ABOUT_ONESELF = re.compile(r"what|whatever|where|everything|anything|all|as|pretend")
 _OTHER_PEOPLE = {"they", "them", "their", "they're", "themselves"}
 
 
@@ -73,11 +83,16 @@ def action_phrase(attempt: Attempt) -> str | None:
     text = typed.rstrip(".!? ")
     if len(text) > _LONGEST or not _PLAIN_TEXT.fullmatch(text):
         return None
+    if asked := re.fullmatch(_RECOLLECTION, text, re.IGNORECASE):
+        text = f"I recall what I know {asked['about']}" if asked["about"] else f"I {asked['verb']}"
     form, words = _after_the_subject(text, attempt)
-    adverb = [words.pop(0).lower()] if words and words[0].endswith("ly") and not _verb(words[0]) else []
+    has_adverb = bool(words) and words[0].islower() and words[0].endswith("ly") and not _verb(words[0])
+    adverb = [words.pop(0)] if has_adverb else []
     verb = _verb(words[0]) if words else None
     if verb is None or (form is None and "?" in typed):
         return None
+    if adverb and form is None and words[0] != verb:
+        return None  # "Emily climbs the wall" has no adverb.
     if not _is_in_form(words, verb, form) or _has_odd_capitals(words[1:]):
         return None
     plain = [verb, *(word.lower().rstrip(",") for word in words[1:])]
@@ -85,6 +100,8 @@ def action_phrase(attempt: Attempt) -> str | None:
         return None
     if _OTHER_PEOPLE.intersection(plain) and _THIRD_PERSON.keys() & plain:
         return None  # "I tell them I'm a noble" would leave two meanings of "they".
+    if any(_SPEAKER.fullmatch(word) and not _ABOUT_ONESELF.fullmatch(it) for it, word in pairwise(plain)):
+        return None  # In "tell the guard they are the duke", who is the duke?
     return " ".join([*adverb, verb, *_in_third_person(words[1:])])
 
 
@@ -131,12 +148,13 @@ def _is_table_talk(phrase: str, attempt: Attempt) -> bool:
 
 
 def _is_one_deed(words: list[str], plain: list[str]) -> bool:
-    for word, following in zip(words, [*plain[1:], ""], strict=True):
+    for word, typed, following in zip(words, [*words[1:], ""], [*plain[1:], ""], strict=True):
         if "," in word and not (following.endswith("ing") and _verb(following)):
             return False
         # After "Kael sneaks in and..." or "...and he", a second verb would no longer agree with the first.
         inflected = words[0].lower() != plain[0] or _verb(following) not in (None, following)
-        if word in _JOINERS and (inflected or following.endswith("ed") or _CLAUSE.fullmatch(following)):
+        new_subject = _CLAUSE.fullmatch(following) or _SUBJECT.fullmatch(typed)
+        if word in _JOINERS and (inflected or following.endswith("ed") or new_subject):
             return False
     return True
 

@@ -47,3 +47,5 @@ class Attempt(msgspec.Struct):
     has_hp: bool
     automatic: bool = False
     """It fails whatever the dice say, as a paralysed character's Dexterity save does."""
+    has_sheet: bool = True
+    """False for an opponent with no file: a stock monster, which is told as "the goblin", or a bare name."""
