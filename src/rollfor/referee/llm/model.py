@@ -9,14 +9,17 @@ import msgspec
 from rollfor.names import fold
 from rollfor.referee.llm import ModelFailed, prompts
 from rollfor.referee.llm.settings import Settings
-from rollfor.referee.ruling import Mode, Ruling
+from rollfor.referee.ruling import Kind, Mode, Ruling
 from rollfor.referee.story import Attempt, Story
 from rollfor.rules import Character, Ruleset
 
 SURE = 75
 """Below this confidence, out of 100, the model's ruling becomes a question."""
 
-_DICE_TALK = r"(?i)\b(?:\d*d(?:4|6|8|10|12|20|100)\b|dc ?\d|(?:roll(?:s|ed)?|total of|natural) (?:an? )?\d)"
+_DICE_TALK = (
+    r"(?i)\+ ?\d|\b(?:\d*d(?:4|6|8|10|12|20|100)\b|dc ?\d|(?:roll(?:s|ed)?|total of|natural) (?:an? )?\d)"
+)
+_VERDICTS = {"success": ("succeeds", "successfully"), "failure": ("fails",)}
 
 
 class LanguageModel:
@@ -45,7 +48,7 @@ class LanguageModel:
         except ModelFailed as error:
             note = f"{error} The offline referee ruled instead."
             return msgspec.structs.replace(offline, notes=[*offline.notes, note])
-        return self._ruling(reply, offline, rules, scene, chosen)
+        return self._ruling(reply, offline, rules, scene or "", chosen)
 
     def narrate(self, attempts: Sequence[Attempt], success: bool, offline: Story) -> str:
         """A retelling of `offline.narration`. It shows the degree, so it doesn't suit a hidden DC."""
@@ -53,26 +56,27 @@ class LanguageModel:
 
         outcome = "success" if success else "failure"
         facts = prompts.telling_facts(attempts, outcome, offline)
-        telling = ask(self.settings, prompts.NARRATE, facts, prompts.Telling)
-        narration = prompts.one_line(telling.narration)
-        if telling.outcome != outcome:
-            raise failure(self.settings, f"told a {outcome} as a {telling.outcome}")
-        if re.search(_DICE_TALK, narration):
-            raise failure(self.settings, "put dice of its own into the story")
-        names = {part for attempt in attempts for part in fold(attempt.character).split()} - {"the", "of"}
-        if not any(part in fold(narration) for part in names):
-            raise failure(self.settings, "told a story that names none of the characters")
-        return narration
+        try:
+            telling = ask(self.settings, prompts.NARRATE, facts, prompts.Telling)
+            if fault := _fault(telling, outcome, attempts):
+                raise failure(self.settings, fault)
+        except ModelFailed as error:
+            raise ModelFailed(f"{error} The offline story stands.") from None
+        return prompts.one_line(telling.narration)
 
-    def _ruling(
-        self, reply: Any, offline: Ruling, rules: Ruleset, scene: str | None, chosen: str | None
-    ) -> Ruling:
+    def _ruling(self, reply: Any, offline: Ruling, rules: Ruleset, scene: str, chosen: str | None) -> Ruling:
         ranked = [*([chosen] if chosen else []), *reply.candidates, *offline.candidates]
         candidates = list(dict.fromkeys(ranked))[:3]
-        kind = "ruling" if chosen else "question" if reply.confidence < SURE else reply.kind
+        kind: Kind = "ruling" if chosen else "question" if reply.confidence < SURE else reply.kind
         question = prompts.one_line(reply.question or "") or "Which check is it?"
-        stated = [offline.words, scene or ""]
-        advantage, disadvantage = _quoted(reply.advantage, stated), _quoted(reply.disadvantage, stated)
+        advantage = _circumstances(reply.advantage, offline.words, scene)
+        disadvantage = _circumstances(reply.disadvantage, offline.words, scene)
+        dc, why = rules.ladder[reply.difficulty], prompts.one_line(reply.dc_reason)
+        dc_reason, notes = f"{reply.difficulty}: {why.rstrip('.')}", []
+        if re.search(r"(?i)\bdc ?\d", scene):  # The GM's own number, which the offline referee has read.
+            dc, dc_reason = offline.dc, offline.dc_reason
+        elif scene:  # Players see the DC's reason, and the model's sentence could tell them a secret.
+            dc_reason, notes = f"{reply.difficulty}: judged from the scene", [f"The model's reason: {why}"]
         mode: Mode = "normal"
         if bool(advantage) != bool(disadvantage):
             mode = "advantage" if advantage else "disadvantage"
@@ -81,8 +85,8 @@ class LanguageModel:
             kind=kind,
             words=offline.words,
             candidates=candidates,
-            dc=rules.ladder[reply.difficulty],
-            dc_reason=f"{reply.difficulty.capitalize()}: {prompts.one_line(reply.dc_reason)}",
+            dc=dc,
+            dc_reason=dc_reason,
             background=reply.background,
             mode=mode,
             advantage=advantage,
@@ -94,11 +98,33 @@ class LanguageModel:
             reason=offline.reason if chosen else prompts.one_line(reply.reason),
             confidence=1.0 if chosen else reply.confidence / 100,
             referee=self.name,
+            notes=notes,
         )
 
 
-def _quoted(claims: list[str], stated: list[str]) -> list[str]:
-    """The claims that someone at the table did make: a model may not invent a circumstance."""
-    quotes = (prompts.one_line(claim).strip("\"'“”. ") for claim in claims)
-    said = [f" {fold(text)} " for text in stated]
-    return [f'"{it}"' for it in dict.fromkeys(quotes) if fold(it) and any(f" {fold(it)} " in t for t in said)]
+def _fault(telling: prompts.Telling, outcome: str, attempts: Sequence[Attempt]) -> str | None:
+    """What makes a telling unfit to show, as far as a program can see."""
+    told = f" {fold(telling.narration)} "
+    names = {part for attempt in attempts for part in fold(attempt.character).split()} - {"the", "of"}
+    opposite = "failure" if outcome == "success" else "success"
+    # In a contest or a group, some pass while others fail.
+    verbs = _VERDICTS[opposite] if len(attempts) == 1 else ()
+    if telling.outcome != outcome or any(f" {name} {verb} " in told for name in names for verb in verbs):
+        return f"told a {outcome} as a {opposite}"
+    if re.search(_DICE_TALK, telling.narration):
+        return "put dice of its own into the story"
+    if " you " not in told and not any(name in told for name in names):
+        return "told a story that names none of the characters"
+    return None
+
+
+def _quoted(claims: list[str], text: str) -> list[str]:
+    """The claims that the text does make: a model may not invent a circumstance."""
+    quotes = dict.fromkeys(prompts.one_line(claim).strip("\"'“”. ") for claim in claims)
+    return [f'"{quote}"' for quote in quotes if fold(quote) and f" {fold(quote)} " in f" {fold(text)} "]
+
+
+def _circumstances(claims: list[str], words: str, scene: str) -> list[str]:
+    """Players see these, so the scene, which is the GM's, is not quoted."""
+    own = _quoted(claims, words)
+    return [*own, "the scene"] if set(_quoted(claims, scene)) - set(own) else own

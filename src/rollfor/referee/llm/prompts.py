@@ -38,9 +38,9 @@ If chosen is not null, the game master has picked that check: rule the rest for 
 
 NARRATE = f"""You narrate a tabletop role-playing game. The dice have already decided this check. Retell \
 draft as two or three vivid sentences in the present tense, for the game master to read aloud, fitted to \
-the action. Keep the outcome, and each character's part in it. Tell only how the attempt goes: invent no \
-people, objects, discoveries or consequences, and after a failure don't hint at what was missed. Assume \
-nobody's gender. Mention no dice, numbers or rules. {_DATA_ONLY} Its keys:
+the action. Keep the outcome, and each character's name and part in it. Tell only how the attempt goes: \
+invent no people, objects, discoveries or consequences, and after a failure don't hint at what was missed. \
+Assume nobody's gender. Mention no dice, numbers or rules. {_DATA_ONLY} Its keys:
 - outcome: the outcome that you were given.
 - narration: your sentences."""
 
