@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from rollfor.campaign.lock import Lock
+
 pexpect = pytest.importorskip("pexpect", reason="Windows has no pseudo-terminals")
 
 
@@ -69,3 +71,14 @@ def test_off_a_terminal_the_question_is_printed_and_nothing_is_rolled(keep):
     done = keep.run("check", "Kael", "I deal with the guard")
     assert (done.returncode, keep.table.log().entries) == (0, [])
     assert "--as SKILL" in done.stdout
+
+
+def test_long_work_shows_that_it_goes_on(keep):
+    # While another process holds the folder, a check takes as long as this test likes.
+    keep.table.roll("1d6")
+    lock = Lock(keep.root / ".rollfor/lock")
+    with lock:
+        child = on_terminal(keep, "check", "Kael", "stealth", "--dice", "15")
+        child.expect_exact("Refereeing... ")
+    lock.close()
+    assert "Total: 24" in child.read()

@@ -75,6 +75,17 @@ class Folder:
     def files(self, directory: str) -> list[str]:
         return [file for file in self.listing(directory) if file.lower().endswith(".json")]
 
+    def sheets(self, directory: str) -> list[str]:
+        """Its JSON files, but for those that a native sheet beside them was imported from."""
+        sources = self._sources(directory)
+        return [file for file in self.files(directory) if file not in sources]
+
+    def _sources(self, directory: str) -> set[str]:
+        named = (
+            (file, f"{directory}/{self._text_in(file, 'imported_from')}") for file in self.files(directory)
+        )
+        return {source for file, source in named if source != file}
+
     def change(self, file: str, path: KeyPath, kind: Kind, after: Any) -> None:
         """Edit a field in memory, and note it for the ledger."""
         if kind == "line":
@@ -131,15 +142,18 @@ class Folder:
 
     def name_in(self, file: str) -> str:
         """The character's name; the file's, if it can't be read."""
+        return self._text_in(file, "name") or stem(file)
+
+    def _text_in(self, file: str, key: str) -> str:
         try:
-            name = self.document(file).get(("name",))
+            text = self.document(file).get((key,))
         except RollforError:
-            name = None
-        return name if isinstance(name, str) and name.strip() else stem(file)
+            return ""
+        return text if isinstance(text, str) and text.strip() else ""
 
     def named(self, who: str, directories: tuple[str, ...], exactly: bool = False) -> str | None:
         """The file of the character that `who` means."""
-        names = {file: self.name_in(file) for directory in directories for file in self.files(directory)}
+        names = {file: self.name_in(file) for directory in directories for file in self.sheets(directory)}
         key = squash(who)
         found = [file for file in names if who.lower() in (file.lower(), file.partition("/")[2].lower())]
         found = found or [file for file, name in names.items() if name.casefold() == who.casefold()]
@@ -156,24 +170,27 @@ class Folder:
     def find(self, who: str, directories: tuple[str, ...] = (CHARACTERS,)) -> str:
         if file := self.named(who, directories):
             return file
-        for file in self.listing(CHARACTERS):
-            if file.lower().endswith(_IMPORTABLE) and matches(who, [stem(file)]):
-                raise RollforError(
-                    f'{file} is not a native sheet. Bring it in with `rollfor import "{file}"`.'
-                )
+        sources = self._sources(CHARACTERS)
+        foreign = [
+            it for it in self.listing(CHARACTERS) if it.lower().endswith(_IMPORTABLE) and it not in sources
+        ]
+        for file in foreign:
+            if squash(who) and squash(who) in squash(stem(file)):
+                raise RollforError(_not_native(file))
         if NPCS not in directories and (npc := self.named(who, (NPCS,))):
             raise RollforError(f"{self.name_in(npc)} is in npcs/, and can only be the opponent in a contest.")
-        files = [file for directory in directories for file in self.files(directory)]
-        if not files:
+        files = [file for directory in directories for file in self.sheets(directory)]
+        if not files and not foreign:
             raise RollforError(
                 f"There are no characters in {self.root / CHARACTERS}. Add one with `rollfor new` or "
                 "`rollfor import`."
             )
-        raise unknown("character", who, [self.name_in(file) for file in files])
+        refusal = unknown("character", who, [self.name_in(file) for file in files])
+        raise RollforError(f"{refusal} {_not_native(foreign[0])}") if foreign else refusal
 
     def party(self) -> list[str]:
         """The party's files: those that the campaign names or, if it names none, everyone."""
-        everyone = self.files(CHARACTERS)
+        everyone = self.sheets(CHARACTERS)
         by_name = {file.lower(): file for file in everyone}
         party = []
         for member in self.campaign.items("party"):
@@ -188,6 +205,10 @@ class Folder:
                 )
             party.append(file)
         return list(dict.fromkeys(party)) or everyone
+
+
+def _not_native(file: str) -> str:
+    return f'{file} is not a native sheet. Bring it in with `rollfor import "{file}"`.'
 
 
 def stem(file: str) -> str:

@@ -6,10 +6,10 @@ ledger, then rename the staged files. The ledger's commit is the moment at which
 
 import os
 import sqlite3
-from _thread import RLock  # the threading module would add to every command's start-up
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from threading import RLock
 
 import msgspec
 

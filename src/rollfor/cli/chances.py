@@ -85,7 +85,7 @@ def odds_command(
     elif len(expressions) == 1:
         if given:
             raise RollforError("Those options are for a check. Give WHO and WHAT, or the dice alone.")
-        _show_distribution(place, dice.odds(expressions[0]), svg)
+        _show_distribution(place, output.while_showing("Counting", lambda: dice.odds(expressions[0])), svg)
         return
     elif len(arguments) in (2, 4):
         result = place.table(arguments[0]).odds(*arguments, **given)

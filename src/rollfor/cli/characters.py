@@ -84,7 +84,7 @@ def import_command(place: Place, files: tuple[Path, ...], npc: bool) -> None:
 
     A character who is already here is updated, and keeps what play has changed.
     """
-    place.show(place.table().import_sheets(*files, npc=npc))
+    place.show(output.while_showing("Reading", lambda: place.table().import_sheets(*files, npc=npc)))
 
 
 @command("sheet", "sheet Kael", "sheet")

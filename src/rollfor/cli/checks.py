@@ -94,12 +94,13 @@ def apply_command(place: Place, entry: int | None, **given: Any) -> None:
 @options.together(options.check_options, options.sample_options)
 def rule_command(place: Place, who: str, words: tuple[str, ...], **given: Any) -> None:
     """Show the ruling on an action, and its odds. Nothing is rolled."""
-    place.show(place.table(who).rule(who, " ".join(words), **given))
+    table = place.table(who)
+    place.show(output.while_showing("Refereeing", lambda: table.rule(who, " ".join(words), **given)))
 
 
 def _play(place: Place, table: Table, given: dict[str, Any], attempt: Callable[[], Test | Ruling]) -> None:
     """On a terminal, put the referee's questions before the roll, and offer spends after it."""
-    result = attempt()
+    result = output.while_showing("Refereeing", attempt)
     while isinstance(result, Ruling):
         place.show(result)
         answer = _answer(result) if place.interactive else None
@@ -108,7 +109,7 @@ def _play(place: Place, table: Table, given: dict[str, Any], attempt: Callable[[
                 output.print_lines([("quiet", _ANSWERS[result.asks])])
             return
         given |= answer
-        result = attempt()
+        result = output.while_showing("Refereeing", attempt)
     while place.interactive and given["dice"] is None and (offers := _offers(result)):
         place.show(result)
         chosen = _choose_spend(offers)

@@ -5,14 +5,17 @@ import io
 import json
 import os
 import sys
+import threading
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import click
 
-from rollfor.table.lines import Line, safe
+from rollfor.table.lines import Line, Progress, safe
 
+T = TypeVar("T")
+_PATIENCE = 0.7  # seconds
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
     "quiet": {"dim": True},
@@ -111,13 +114,39 @@ def ask(question: str, keys: str) -> str | None:
     return chosen
 
 
-def progress(label: str) -> Callable[[int, int], None]:
+def _status(text: str) -> None:
+    click.echo(f"\r{text:<60}\r", file=sys.stderr, nl=False)
+
+
+def progress(label: str) -> Progress:
     """Reports on a terminal, once the work has taken long enough to wonder about."""
     started = time.monotonic()
 
     def report(done: int, whole: int) -> None:
-        if sys.stderr.isatty() and time.monotonic() - started > 0.5:
-            text = f"{label} {done:,} of {whole:,}" if done < whole else ""
-            click.echo(f"\r{text:<60}\r", file=sys.stderr, nl=False)
+        if sys.stderr.isatty() and time.monotonic() - started > _PATIENCE:
+            _status(f"{label} {done:,} of {whole:,}" if done < whole else "")
 
     return report
+
+
+def while_showing(label: str, work: Callable[[], T]) -> T:
+    """For work of unknown length: on a terminal, the seconds count up until it is done."""
+    if not sys.stderr.isatty():
+        return work()
+    done, started = threading.Event(), time.monotonic()
+
+    def count() -> None:
+        shown = False
+        while not done.wait(_PATIENCE):
+            _status(f"{label}... {time.monotonic() - started:.0f} s")
+            shown = True
+        if shown:
+            _status("")
+
+    counter = threading.Thread(target=count)
+    counter.start()
+    try:
+        return work()
+    finally:
+        done.set()
+        counter.join()

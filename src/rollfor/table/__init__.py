@@ -67,7 +67,7 @@ class Table(Playing, Keeping):
                 except RollforError as error:
                     warnings.append(str(error))
             name = str(folder.campaign.get(("name",)) or stem(folder.campaign_file))
-            npcs = [folder.name_in(file) for file in folder.files(NPCS)]
+            npcs = [folder.name_in(file) for file in folder.sheets(NPCS)]
             clock = show_clock(folder.campaign.clock())
             return Party(name, folder.campaign_file, folder.rules.name, clock, views, npcs, warnings)
 

@@ -86,9 +86,9 @@ def pass_time(folder: Folder, seconds: int) -> list[str]:
     now = folder.campaign.clock() + seconds
     folder.change(folder.campaign_file, ("time",), "clock", now)
     # With several campaigns, another one's characters keep another clock.
-    players = folder.party() if folder.campaign_filter else folder.files(CHARACTERS)
+    players = folder.party() if folder.campaign_filter else folder.sheets(CHARACTERS)
     ended = [line for file in players for line in _end_effects(folder, file, now)]
-    for file in folder.files(NPCS):
+    for file in folder.sheets(NPCS):
         list(_end_effects(folder, file, now))
     return ended
 
