@@ -20,6 +20,11 @@ BARE = {skill: (SCORES[ability] - 10) // 2 for skill, ability in SKILL_ABILITIES
 RANKS = {"Perception": "proficient", "Sleight of Hand": "proficient", "Stealth": "expertise"}
 TOTALS = BARE | {"perception": 4, "sleight of hand": 6, "stealth": 9}
 
+ILSE = {"name": "Ilse", "level": 5, "attributes": SHORT}
+LIST = ["Stealth", "Perception", "Sleight of Hand"]
+PRINTED = {"stealth": 9, "perception": 4, "sleight_of_hand": 6}
+MODIFIERS = {key: (score - 10) // 2 for key, score in SHORT.items()}
+
 
 def import_all(folder, content, name="sheet.json", rules="5e"):
     path = folder / name

@@ -1,230 +1,16 @@
 import pytest
+from markdown_examples import HEAD, SCORES, SKILLS, each_score, each_skill, read, table
 from sheet_examples import (
-    BARE,
     RANKS,
     SHORT,
-    SKILL_ABILITIES,
     TOTALS,
     import_all,
-    import_one,
     total,
     totals,
     warned,
 )
 
 from rollfor.errors import RollforError
-
-HEAD = "# Ilse Marrow\n\n**Class:** Rogue\n**Level:** 5\n\n"
-SCORES = "## Ability Scores\n\n" + "".join(f"- **{key}:** {score}\n" for key, score in SHORT.items()) + "\n"
-SKILLS = "## Skills\n\n- Stealth +9\n- Perception +4\n- Sleight of Hand +6\n\n"
-FULL_NAMES = dict(
-    zip(SHORT, ["Strength", "Dexterity", "Constitution", "Intelligence", "Wisdom", "Charisma"], strict=True)
-)
-
-
-def read(folder, text, name="sheet.md", rules="5e"):
-    return import_one(folder, text, name, rules)
-
-
-def each_score(line, between="\n"):
-    return between.join(
-        line.format(key=key, name=FULL_NAMES[key], score=score, mod=(score - 10) // 2, base=score - 1)
-        for key, score in SHORT.items()
-    )
-
-
-def each_skill(line, marks=("", "", "")):
-    """`marks` are for no proficiency, proficiency and expertise."""
-    lines = []
-    for skill, value in TOTALS.items():
-        rank = (value - BARE[skill]) // 3
-        lines.append(
-            line.format(
-                name=skill.title(),
-                ability=SKILL_ABILITIES[skill][:3].upper(),
-                total=value,
-                mod=BARE[skill],
-                prof=3 * rank,
-                mark=marks[rank],
-                passive=10 + value,
-            )
-        )
-    return "\n".join(lines)
-
-
-def table(header, rows):
-    return f"| {header} |\n{'|---' * (header.count('|') + 1)}|\n{rows}"
-
-
-ACROSS = "STR | DEX | CON | INT | WIS | CHA"
-SCORE_LAYOUTS = [
-    table(ACROSS, each_score("| {score} ({mod:+}) ", "") + "|"),
-    table(ACROSS, each_score("| **{mod:+}** ({score}) ", "") + "|"),
-    table(ACROSS, each_score("| {score}<br>{mod:+} ", "") + "|"),
-    table(ACROSS, each_score("| {score} {mod:+} ", "") + "|"),
-    table(ACROSS, each_score("| {score}/{mod:+} ", "") + "|"),
-    table(ACROSS, each_score("| {mod:+} ", "") + "|\n" + each_score("| {score} ", "") + "|"),
-    table(ACROSS, each_score("| {score} ", "") + "|\n" + each_score("| {mod} ", "") + "|"),
-    table(ACROSS, each_score("| {score} ", "") + "|\n" + each_score("| ({mod:+}) ", "") + "|"),
-    table(" | " + ACROSS, "| Score " + each_score("| {score} ", "") + "|\n| Save | -1 | 6 | 2 | 4 | 1 | 0 |"),
-    table(
-        "Stat | " + ACROSS,
-        "| Base " + each_score("| {base} ", "") + "|\n| Total " + each_score("| {score} ", ""),
-    ),
-    table("STR | DEX | CON", "| 8 | 16 | 14 |\n| INT | WIS | CHA |\n| 12 | 13 | 10 |"),
-    table("STR | DEX | CON", "| 8 | 16 | 14 |\n\n") + table("INT | WIS | CHA", "| 12 | 13 | 10 |"),
-    table("Ability | Score | Modifier", each_score("| **{name}** | {score} | {mod:+} |").replace("-", "−")),
-    table("Ability | Modifier | Score", each_score("| {name} ({key}) | {mod} | {score} |")),
-    table("Ability | Score | Mod | Save Proficiency", each_score("| 💪 {key} | {score} | {mod:+} | No |")),
-    table(
-        "Ability | Base | Racial | Total | Mod", each_score("| {key} | {base} | +1 | **{score}** | {mod:+} |")
-    ),
-    table(
-        "Ability | Base | Racial Bonus | Final Score",
-        each_score("| {key} | {base} | 1 | {score} ({mod:+}) |"),
-    ),
-    table(
-        "Ability | Score | Racial | Total | Modifier",
-        each_score("| {key} | {base} | +1 | {score} | {mod:+} |"),
-    ),
-    table("Ability | Base Score | Racial | Modifier", each_score("| {key} | {base} | +1 | {mod:+} |")),
-    table("Ability | Base | ASI | Score | Mod", each_score("| {key} | {base} | +1 | {score} | {mod:+} |")),
-    table("Ability | Base | Belt | Total", each_score("| {key} | {base} | {score} | {score} |")),
-    table("Ability | Score | Total Modifier", each_score("| {key} | {score} | {mod:+} |")),
-    table("Ability | Score | Mod | Total Save", each_score("| {key} | {score} | {mod:+} | {mod} |")),
-    table("Ability | Score | Notes", each_score("| {key} | {score} | {base} base + 1 racial |")),
-    table(" | | | ", "| STR | 8 | INT | 12 |\n| DEX | 16 | WIS | 13 |\n| CON | 14 | CHA | 10 |"),
-    table("STR 8 | DEX 16 | CON 14", "| INT 12 | WIS 13 | CHA 10 |"),
-    each_score("- **{key}:** {score} ({mod:+})"),
-    each_score("- **{name} ({key})**: {score} (modifier {mod:+}, save {mod:+})"),
-    each_score("- {name}: {score} ({mod:+}) [base {base}, +1 racial]"),
-    each_score("- {name}: {score} ({mod:+}) - fine for a level 5 rogue"),
-    each_score("- {name}: {score} ({base} + 1 racial)"),
-    each_score("- {name}: {base} + 1 = {score} ({mod:+})"),
-    each_score("- {name}: {base} → {score}"),
-    each_score("- {name}: ~~{base}~~ {score}"),
-    each_score("- {name} - {score}"),
-    each_score("- {name} – {score} ({mod:+})"),
-    each_score("- {key} {score} {mod:+}"),
-    each_score("1. {name}: {mod:+} ({score})"),
-    each_score("{key}:: {score}"),
-    each_score("### {name}: {score} ({mod:+})"),
-    each_score("### {name}\n- Score: {score}\n- Modifier: {mod:+}\n"),
-    each_score("- **{name}**\n  - Score: {score}\n  - Modifier: {mod:+}"),
-    each_score("**{key}** {score} ({mod:+})", " | "),
-    each_score("{key} {score}", ", "),
-    "Stats: " + each_score("{key} {score}", " / "),
-    "```\n" + each_score("{key}: {score:>2} ({mod:+})", "   ") + "\n```",
-    "```\n" + each_score("{key}", "   ") + "\n" + each_score("{score}", "    ") + "\n```",
-    "<table>\n<tr>"
-    + each_score("<th>{key}</th>", "")
-    + "</tr>\n<tr>"
-    + each_score("<td>{score}</td>")
-    + "</tr></table>",
-    "> " + table(ACROSS, each_score("| {score} ({mod:+}) ", "") + "|").replace("\n", "\n> "),
-    each_score("- {key}: {score}") + "\n\n**Saving Throws:** STR -1, DEX +6, CON +2, INT +4, WIS +1, CHA +0",
-    each_score("- {key}: {score}") + "\n\n### Saving Throws\n" + each_score("- {name}: {mod}"),
-    each_score("- {key}: {score}") + "\n\n### Modifiers\n" + each_score("- {name}: {mod:+}"),
-    "### Base\n" + each_score("- {key}: {base}") + "\n### Final\n" + each_score("- {key}: {score}"),
-]
-
-
-@pytest.mark.parametrize("layout", SCORE_LAYOUTS)
-def test_scores_are_found_in_any_layout(tmp_path, layout):
-    imported = read(tmp_path, f"{HEAD}## Ability Scores\n\n{layout}\n\n{SKILLS}")
-    assert imported.sheet["attributes"] == SHORT
-    assert totals(imported) == TOTALS
-    assert imported.warnings == []
-
-
-SKILL_LAYOUTS = [
-    "Stealth +9, Perception +4, Sleight of Hand +6",
-    "Stealth +9 Perception +4 Sleight of Hand +6",
-    "Stealth (+9); Perception (+4) and Sleight of Hand (+6).",
-    "**Stealth** +9 · **Perception** +4 · **Sleight of Hand** +6",
-    "+9 Stealth, +4 Perception, +6 Sleight of Hand",
-    "- **Stealth:** +9 (expertise) | **Perception:** +4\n- **Slight of Hand:** +6\n"
-    "- **Passive Perception:** 14",
-    "- Stealth (Dex): 9\n- Perception (Wis): 4 (passive 14)\n- Sleight-of-Hand (Dex): 6",
-    "- Stealth (DEX +3, expertise +6): +9\n- Perception: +1 + 3 = +4\n- Sleight of Hand: Proficient (+6)",
-    "- Stealth: +9 (DEX +3, Prof x2 = +6)\n- Perception: +4 (+9 by smell)\n- Sleight of Hand: 1d20+6",
-    "- Stealth (3 DEX + 6 expertise = +9)\n- Perception (WIS +1, proficiency +3)\n"
-    "- Sleight of Hand (DEX, +6)",
-    "- Stealth - +9 - from her years as a thief\n- Perception – +4\n- Sleight of Hand — +6",
-    "- Stealth ...... +9\n- Perception ... +4\n- Sleight of Hand +6*",
-    "- [[Stealth]] +9\n- [Perception](https://example.com/14) +4\n- [[Skills#Sleight|Sleight of Hand]] +6",
-    "- Dexterity (Stealth): +9\n- Wisdom (Perception) +4\n- DEX (Sleight of Hand): +6",
-    "- **DEX (+3):** Stealth +9, Sleight of Hand +6\n- **WIS:** Perception +4",
-    "### Dexterity\n- Stealth +9\n- Sleight of Hand +6\n### Wisdom\n- Perception +4",
-    "**Proficient:**\n- Stealth +6\n- Perception +4\n- Sleight of Hand +6\n\n**Expertise:**\n- Stealth +9",
-    "**Proficient:** Stealth, Perception, Sleight of Hand\n**Expertise:** Stealth",
-    "**Proficient (+3):** Perception, Sleight of Hand\n**Expertise (+6):** Stealth\n"
-    "**Not proficient:** Arcana",
-    "### Proficient Skills\n- Perception\n- Sleight of Hand\n### Expertise\n- Stealth",
-    "- Proficient\n  - Perception\n  - Sleight of Hand\n- Expertise\n  - Stealth",
-    "Stealth (expertise), Perception (from her race), Sleight of Hand (Dex)",
-    "- Stealth: Expertise\n- Perception: Proficient\n- Sleight of Hand: yes\n- Arcana: no",
-    "Proficient in Perception and Sleight of Hand. Expertise in Stealth.",
-    "- Stealth +9\n- Perception +4\n- Sleight of Hand +6\n\n*Advantage on Athletics checks to climb.*",
-    "- Stealth +9\n- Perception +4\n- Sleight of Hand +6\n- Thieves' Tools +6\n\n### Passive\n- Insight: 11",
-    "- Stealth +9, Perception +4, Sleight of Hand +6\n\n**Passive scores:** Perception 14, Insight 11",
-    "- Stealth +9, Perception +4, Sleight of Hand +6\n- Passive Perception 14, Insight 11, Investigation 11",
-    "- Stealth +9, Perception +4, Sleight of Hand +6\n- Perception (Passive): 14\n- Insight (passive) 11",
-    each_skill("- {name} ({ability}): {total:+} {mark}", ("", "⭐", "⭐⭐")),
-    each_skill("- {mark} {name}: {total:+}", ("[ ]", "[x]", "[x]")),
-    each_skill("- {mark} {total:+} {name} ({ability})", ("○", "●", "●●")),
-    each_skill("- {mark}{name}{mark} {total:+}", ("", "**", "***")),
-    each_skill("- {mark} {name}", ("[ ]", "[x]", "[E]")),
-    each_skill("- {name} ({ability}) {mark}", ("", "(proficient)", "(expertise)")),
-    "```\n" + each_skill("{mark} {name:<18} {total:+}", (" ", "P", "E")) + "\n```",
-    table(
-        "Skill | Modifier | Proficient",
-        each_skill("| {name} ({ability}) | {total:+} | {mark} |", ("", "✓", "✓✓")),
-    ),
-    table(
-        "Prof | Mod | Skill | Bonus",
-        each_skill("| {mark} | {ability} | {name} | {total:+} |", ("N", "Y", "Exp")),
-    ),
-    table("Skill | Ability Mod | Prof | Total", each_skill("| {name} | {mod:+} | {prof:+} | {total:+} |")),
-    table("Skill | Mod | Proficiency Bonus", each_skill("| {name} | {total:+} | {prof:+} |")),
-    table(
-        "Skill | Ability Modifier | Proficiency",
-        each_skill("| {name} | {mod:+} | {mark} |", ("-", "Yes", "Expertise")),
-    ),
-    table("Skill | Bonus | Passive", each_skill("| {name} | {total} | {passive} |")),
-    table("Skill | Passive | Bonus", each_skill("| {name} | {passive} | {total} |")),
-    table("Skill | Bonus (with prof)", each_skill("| {name} | {total:+} |")),
-    table(
-        "Skill | Ability | Modifier | Notes", each_skill("| {name} | {ability} | {total:+} | +2 at night |")
-    ),
-    table("Skill | Roll", each_skill("| {name} | +, `dice: 1d20 + {total}` |").replace("+ -", "- ")),
-    table("Skill | Proficient | Expertise", each_skill("| {name} | {mark} |", (" | ", "✓ | ", "✓ | ✓"))),
-    table(
-        "Skill | Bonus | Skill | Bonus", "| Stealth | +9 | Perception | +4 |\n| | | Sleight of Hand | +6 |"
-    ),
-    table(
-        "Bonus | Skill | Bonus | Skill", "| +9 | Stealth | +4 | Perception |\n| | | +6 | Sleight of Hand |"
-    ),
-    table(
-        "Skill | Bonus",
-        "| Stealth | +9 |\n| Perception | +4 |\n| Sleight of Hand | +6 |\n| Passive Insight | 11 |",
-    ),
-    table("Stealth | Perception | Sleight of Hand", "| +9 | +4 | +6 |"),
-    table("Ability | Skills", "| DEX | Stealth +9, Sleight of Hand +6 |\n| WIS | Perception +4 |"),
-    table("Ability | Skills", "| DEX | Stealth +9<br>Sleight of Hand +6 |\n| WIS | Perception +4 |"),
-    table("Proficient | Expertise", "| Perception | Stealth |\n| Sleight of Hand | |"),
-    table(
-        "Type | List", "| Skills | Perception, Sleight of Hand |\n| Expertise | Stealth |\n| Tools | Lute |"
-    ),
-]
-
-
-@pytest.mark.parametrize("layout", SKILL_LAYOUTS)
-def test_skills_are_found_in_any_layout(tmp_path, layout):
-    imported = read(tmp_path, f"{HEAD}{SCORES}## Skills\n\n{layout}\n")
-    assert totals(imported) == TOTALS
-    assert imported.sheet["skills"] == RANKS
-    assert imported.warnings == []
 
 
 @pytest.mark.parametrize(
@@ -242,6 +28,8 @@ def test_skills_are_found_in_any_layout(tmp_path, layout):
         SKILLS + "## Features\n- **Keen Nose:** Perception +2 when tracking\n- Stealth +19 with a spell",
         SKILLS
         + "## Proficiencies & Features\n- **Stonecunning:** History checks on stonework\n- **Nature's Veil**",
+        SKILLS + "## Level History\n### Level 1\nSkills: Stealth +7",
+        SKILLS + "## Rogue\nSkill choices: Acrobatics, Athletics, Deception, Insight, Intimidation",
         SKILLS + "## History\nShe was born in 1402.\n\n**Religion:** none\n\n**Nature:** kind",
         SKILLS + "## Familiar\n" + each_score("- {key}: {base}") + "\n\nSkills: Stealth +4\n\nLevel: 1",
         SKILLS + "## Wolf\n" + each_score("- {key}: {base}") + "\n\nSkills: Stealth +4",
@@ -261,6 +49,8 @@ def test_only_the_characters_own_skills_count(tmp_path, section):
         "# Ilse Marrow's Character Sheet\n- **Class & Level:** Rogue 3 / Fighter 2",
         "# 🗡️ Ilse Marrow — Level 5 Rogue",
         "# Ilse Marrow (Level 5)",
+        "# Characters\n## Ilse Marrow\n- Class - Rogue\n- Level - 5",
+        "#\u00a0\x1b[32mIlse\u00a0Marrow\x1b[0m\nLevel:\u00a05",
         "# D&D 5e Character Sheet\n**Name:** Ilse Marrow  **Class:** Rogue (Level 5)",
         "# Character: Ilse Marrow\n**Race:** Halfling | **Class:** Rogue | **Level:** 5 (6,500 XP)",
         "# Character Sheet\n## Ilse Marrow\nHalfling Rogue 5",
@@ -311,6 +101,12 @@ def test_the_totals_decide_between_a_score_and_an_items(tmp_path, athletics, str
             "no totals and no marks",
         ),
         (HEAD + SCORES + "## Skills\nStealth*, Perception, Arcana", "Stealth. is unclear"),
+        (HEAD + SCORES + "## Skills\n- **Stealth**\n- Arcana\n\nBold means expertise.", "shown by type"),
+        (HEAD + SCORES + SKILLS + "- Arcana check: +4", "not understood"),
+        (
+            HEAD + SCORES + table("Skill | Mod", "| Perception | `=this.wis` (15 passive) |"),
+            "Perception. is unclear",
+        ),
         (HEAD + SCORES + "## Skills\n- Athletics - 1", "Athletics. is unclear"),
         (
             HEAD + SCORES + SKILLS + "## Sage\nSkill proficiencies: Arcana",
@@ -380,6 +176,30 @@ def test_the_rest_of_the_sheet_comes_along(tmp_path):
     }
     assert warned(imported, "Basket Weaving")
     assert warned(imported, "Sixth Sense")
+
+
+@pytest.mark.parametrize(
+    ("section", "named"),
+    [
+        ("## Allies\n### Bram\nSkills: Athletics +5", "Allies"),
+        ("## Level Progression\n- Expertise: Insight", "Level Progression"),
+        ("## Features\n- Natural Athlete: proficiency in Athletics", "Natural Athlete"),
+    ],
+)
+def test_skills_that_were_passed_over_are_named(tmp_path, section, named):
+    imported = read(tmp_path, HEAD + SCORES + SKILLS + section)
+    assert totals(imported) == TOTALS
+    assert warned(imported, named)
+
+
+def test_a_totals_parts_are_not_taken_for_the_total(tmp_path):
+    imported = read(tmp_path, HEAD + SCORES + SKILLS.replace("+4", "(WIS +1, proficiency +3)"))
+    assert totals(imported) == TOTALS
+    assert warned(imported, "no total", "Perception")
+
+
+def test_skills_count_from_an_aside_if_there_are_no_others(tmp_path):
+    assert totals(read(tmp_path, f"{HEAD}{SCORES}## Character Creation\n#{SKILLS}")) == TOTALS
 
 
 def test_only_ticked_conditions_apply(tmp_path):

@@ -1,18 +1,23 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from sheet_examples import BARE, RANKS, SCORES, SHORT, TOTALS, import_all, import_one, total, totals, warned
+from sheet_examples import (
+    BARE,
+    ILSE,
+    LIST,
+    MODIFIERS,
+    PRINTED,
+    RANKS,
+    SCORES,
+    SHORT,
+    TOTALS,
+    import_all,
+    import_one,
+    total,
+    totals,
+    warned,
+)
 
-from rollfor.errors import RollforError
-from rollfor.rules import load_ruleset
-from rollfor.sheets import read_sheets, update_sheet
-
-ILSE = {"name": "Ilse", "level": 5, "attributes": SHORT}
-LIST = ["Stealth", "Perception", "Sleight of Hand"]
-PRINTED = {"stealth": 9, "perception": 4, "sleight_of_hand": 6}
-MODIFIERS = {key: (score - 10) // 2 for key, score in SHORT.items()}
 MULTIPLES = {skill: (TOTALS[skill] - BARE[skill]) // 3 for skill in BARE}
 
 
@@ -25,6 +30,17 @@ def each_skill(entry):
     [
         {"skills": RANKS | {"Arcana": "none"}},
         {"Skills": PRINTED},
+        TOTALS,
+        {"skill_proficiencies": "Skill Proficiencies: Perception, Sleight of Hand", "expertise": "Stealth"},
+        {"proficiencies": ["skill-perception", "skill-sleight-of-hand"], "expertise": ["skill-stealth"]},
+        {"skill_choices": LIST, "expertise_choices": ["Stealth"]},
+        {"skills": LIST, "class_features": {"expertise": ["Stealth"]}},
+        {"skills": LIST, "double_proficiencies": ["Stealth"]},
+        {"skills": each_skill(lambda _, rank: {"multiplier": rank, "item_bonus": 0})},
+        {"skills_perception": True, "skills_sleight_of_hand": True, "skills_stealth": "expertise"},
+        {"skills": PRINTED, "class_skills": ["Acrobatics", "Athletics", "Deception", "Insight", "Stealth"]},
+        {"skills": PRINTED, "skill_checks": [{"skill": "Arcana", "roll": 12, "total": 13}]},
+        {"skills": PRINTED, "level_history": [{"skills": {"stealth": 7}}]},
         {"skills": {"Stealth": "+9", "Perception": "+4 (proficient)", "sleightOfHand": 6.0}},
         {"skills": TOTALS, "skill_proficiencies": LIST},
         {"skills": LIST, "expertise": ["stealth"]},
@@ -105,6 +121,7 @@ def test_skills_in_every_spelling(tmp_path, skills):
         ILSE | {"base_stats": {k: v - 1 for k, v in SHORT.items()}},
         {"name": "Ilse", "level": 5, "mechanics": {"abilities": SHORT}},
         {"character": ILSE},
+        {"name": "Ilse", "level": 5} | {f"stats_{key}": str(score) for key, score in SHORT.items()},
         {"character": {"name": "Ilse", "level": 5}, "ability_scores": SHORT},
         {"Ilse": {"level": 5, "attributes": SHORT}},
     ],
@@ -132,6 +149,19 @@ def test_a_total_that_contradicts_the_scores_is_kept_and_survives_a_level_up(tmp
     assert warned(imported, "smash")
     imported.sheet["level"] = 9
     assert total(imported, "stealth") == 8
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"skills": {"stealth": {"proficient": True, "luck": 2}}}, "luck: 2"),
+        ({"skills": PRINTED, "skill_proficiencies": [*LIST, "Arcana"]}, "counted as proficient: Arcana"),
+        ({"racial_bonuses": {"DEX": 2}}, "taken as final"),
+        ({"attributes": SHORT | {"DEX": {"score": 16, "bonus": 1}}}, "taken as final"),
+    ],
+)
+def test_what_might_change_a_total_is_named(tmp_path, fields, named):
+    assert warned(import_one(tmp_path, ILSE | fields), named)
 
 
 def test_a_stale_proficiency_bonus_is_kept_with_a_warning(tmp_path):
@@ -193,111 +223,3 @@ def test_a_native_sheet_comes_through_unchanged(tmp_path):
 )
 def test_every_character_in_a_file_is_imported(tmp_path, party):
     assert [each.sheet["name"] for each in import_all(tmp_path, party)] == ["Ilse", "Odo"]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("name", ["sheet.json", "sheet.yaml"])
-def test_encodings_that_editors_save(tmp_path, encoding, name):
-    content = json.dumps(ILSE | {"name": "Mäu"}, ensure_ascii=False).encode(encoding)
-    assert import_one(tmp_path, content, name).sheet["name"] == "Mäu"
-
-
-def test_yaml_is_read_without_the_surprises_of_version_1_1(tmp_path):
-    text = """
-base: &scores {str: 08, dex: 016, con: 14, int: 12, wis: 13, cha: 10}
-name: No
-level: 5
-stats: {<<: *scores}
-skills: {perception: +2, stealth: yes, arcana: no}
-"""
-    imported = import_one(tmp_path, text, "sheet.yml")
-    assert (imported.format, imported.sheet["name"], imported.sheet["attributes"]) == ("yaml", "No", SHORT)
-    assert totals(imported) == BARE | {"perception": 2, "stealth": 6}
-
-
-BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
-
-
-@pytest.mark.parametrize(
-    ("content", "name", "cause"),
-    [
-        (
-            ILSE | {"skills": {"stealth": 2, "perception": 1}},
-            "a.json",
-            "Stealth is 2, which could be a rank or a total",
-        ),
-        (ILSE | {"skills": LIST, "skill_bonuses": {"stealth": 1}}, "a.json", "total or an extra"),
-        (ILSE | {"skills": {"stealth": "very good"}}, "a.json", "neither a rank nor a total"),
-        (ILSE | {"skills": {"stealth": 7.5}}, "a.json", "neither a rank nor a total"),
-        (ILSE | {"skills": PRINTED, "skill_totals": {"stealth": 3}}, "a.json", "Stealth is both"),
-        (ILSE | {"training": LIST}, "a.json", 'under "training"'),
-        (ILSE | {"attributes": MODIFIERS}, "a.json", "look like modifiers"),
-        (ILSE | {"attributes": SHORT | {"WIS": None}}, "a.json", "no score for Wisdom"),
-        (ILSE | {"attributes": SHORT | {"WIS": 130}}, "a.json", "Wisdom is 130"),
-        (ILSE | {"attributes": SHORT | {"WIS": {"base": 12, "racial": 2}}}, "a.json", "final score"),
-        (ILSE | {"stats": SHORT | {"WIS": 9}}, "a.json", "two different sets"),
-        (ILSE | {"level": 500}, "a.json", "level is 500"),
-        (ILSE | {"classes": {"rogue": 9}, "skills": LIST}, "a.json", "classes add up to 9"),
-        ([ILSE, ILSE], "a.json", "name of their own"),
-        (json.dumps(ILSE)[:-1] + ', "level": 6}', "a.json", '"level" is given twice'),
-        ({"name": "left-pad", "version": "1.0"}, "a.json", "isn't a character sheet"),
-        ("", "a.yml", "isn't a character sheet"),
-        ('{"name": "Ilse",', "a.json", "isn't valid JSON"),
-        ("name: [", "a.yml", "isn't valid YAML"),
-        pytest.param("[" * 100_000, "a.json", "nested", id="deep json"),
-        pytest.param("- " * 100_000, "a.yml", "nested", id="deep yaml"),
-        pytest.param(BOMB, "a.yml", "aliases included", id="alias bomb"),
-        ("a: &a [*a]", "a.yml", "isn't valid YAML"),
-        pytest.param(b" " * 32_000_001, "a.json", "larger than 32 MB", id="huge"),
-    ],
-)
-def test_refusals_name_the_file_and_the_cause(tmp_path, content, name, cause):
-    with pytest.raises(RollforError, match=f"^{name} was not imported.*{cause}"):
-        import_all(tmp_path, content, name)
-
-
-def test_a_missing_file_and_a_folder_are_refused(tmp_path):
-    with pytest.raises(RollforError, match="can't be opened"):
-        read_sheets(tmp_path / "nobody.json", load_ruleset("5e"))
-    with pytest.raises(RollforError, match="isn't a file"):
-        read_sheets(tmp_path, load_ruleset("5e"))
-
-
-def test_a_sheet_for_the_other_game_is_refused_with_the_mend(tmp_path):
-    with pytest.raises(RollforError, match="--rules 5e"):
-        import_one(tmp_path, ILSE, rules="whirlwind")
-
-
-def test_a_re_import_takes_the_build_and_keeps_play():
-    existing = {
-        "Name": "Ilse",
-        "gold": 12,
-        "Level": 5,
-        "XP": 7000,
-        "HP": {"Current": 9, "temp": 2, "Max": 33},
-        "bonuses": {"Stealth": 1},
-        "Conditions": ["Poisoned"],
-        "uses_spent": {"rage": 1},
-    }
-    imported = ILSE | {
-        "level": 6,
-        "xp": 0,
-        "hp": {"current": 40, "max": 40},
-        "conditions": ["Prone"],
-        "inspiration": True,
-    }
-    assert list(update_sheet(existing, imported).items()) == [
-        ("Name", "Ilse"),
-        ("gold", 12),
-        ("Level", 6),
-        ("XP", 7000),
-        ("HP", {"Current": 9, "temp": 2, "Max": 40}),
-        ("Conditions", ["Poisoned"]),
-        ("uses_spent", {"rage": 1}),
-        ("attributes", SHORT),
-    ]
-    assert existing["HP"]["Max"] == 33
-
-
-def test_current_hit_points_never_exceed_the_new_maximum():
-    assert update_sheet({"hp": 30}, {"hp": {"current": 1, "max": 20}}) == {"hp": {"current": 20, "max": 20}}

@@ -133,7 +133,7 @@ def _read_level(fields: Data, draft: Draft) -> None:
         if draft.level is None and not isinstance(value, dict | list):
             draft.level = _level(value)
     for value in spelt(fields, spellings.PROFICIENCY_BONUS):
-        if draft.proficiency_bonus is None and re.match(r"[+-]? ?\d+(?:\.0)?(?:$|[ (,])", text_of(value)):
+        if draft.proficiency_bonus is None and re.match(r"\(?[+-]? ?\d+(?:\.0)?(?:$|[ (),])", text_of(value)):
             draft.proficiency_bonus = first_number(value)
     challenge = text_of(first(fields, spellings.CHALLENGE))
     if challenge[:1].isdigit() and not (draft.level or draft.classes or draft.proficiency_bonus):
@@ -204,9 +204,6 @@ def _read_experience(fields: Data, draft: Draft) -> None:
 def _read_conditions(fields: Data, draft: Draft) -> None:
     for value in spelt(fields, spellings.CONDITIONS):
         draft.conditions += _names(value)
-    level = _current(first(fields, spellings.EXHAUSTION))
-    if level and level > 0:
-        others = [name for name in draft.conditions if not fold(name).startswith("exhaust")]
-        draft.conditions = [*others, f"Exhaustion {level}"]
+    draft.set_exhaustion(_current(first(fields, spellings.EXHAUSTION)))
     for value in spelt(fields, spellings.EFFECTS):
         draft.effects += _names(value)

@@ -18,7 +18,17 @@ from rollfor.sheets.draft import (
     usual_bonus,
 )
 from rollfor.sheets.scores import require_scores
-from rollfor.sheets.values import Data, dig, listed, mapping, records, required_whole, text_of, whole
+from rollfor.sheets.values import (
+    Data,
+    dig,
+    listed,
+    mapping,
+    records,
+    required_whole,
+    shortened,
+    text_of,
+    whole,
+)
 from rollfor.sheets.vocabulary import Vocabulary
 
 
@@ -44,6 +54,8 @@ _SAVE_EDITS: dict[int | None, str] = {38: "total", 39: "bonus", 40: "bonus", 41:
 _CUSTOM_SKILL, _CUSTOM_TOOL = 1, 2
 _ADDS_PROFICIENCY_BONUS = 1
 _USUAL_MAXIMUM = 20
+# Class features and their options, such as invocations, are numbered apart, so one id can be both.
+_CLASS_OPTION = 258900837
 # The site keeps remarks in the same field as real conditions.
 _REMARK = re.compile(r"already|maximum|saving throw proficiency", re.I)
 
@@ -122,20 +134,22 @@ def _active_modifiers(data: Data, draft: Draft) -> list[Modifier]:
     for group, members in data["modifiers"].items():
         if group == "item":
             continue
-        owners = [*features.get(group, []), *records(mapping(data.get("options")).get(group))]
-        names = {_id(owner): _name(owner) for owner in owners}
-        draft.features += [Possession(name) for name in names.values() if name]
+        options = {_id(option): _name(option) for option in records(mapping(data.get("options")).get(group))}
+        names = {_id(feature): _name(feature) for feature in features.get(group, [])}
+        draft.features += [Possession(name) for name in (*names.values(), *options.values()) if name]
         for raw in records(members):
             owner = whole(raw.get("componentId"))
+            is_option = whole(raw.get("componentTypeId")) == _CLASS_OPTION
             first_class_only = owner in multiclassed and raw.get("availableToMulticlass") is False
-            if group == "class" and (owner in dormant or first_class_only):
+            if group == "class" and not is_option and (owner in dormant or first_class_only):
                 continue
             if group == "race" and _is_score_increase(raw) and _background_raises_scores(data):
                 draft.warnings.append(
                     "The species' score increases were left out: the background's replace them."
                 )
                 continue
-            found.append(_modifier(raw, names.get(owner) or text_of(group).title()))
+            source = options.get(owner) if is_option or owner not in names else names[owner]
+            found.append(_modifier(raw, source or text_of(group).title()))
     return found + _item_modifiers(data, draft)
 
 
@@ -267,7 +281,7 @@ def _apply(modifier: Modifier, draft: Draft, words: Vocabulary) -> None:
             value += bonus
         draft.add_bonus(target, modifier.source, value)
     else:
-        condition = f" ({modifier.restriction[:80]})" if modifier.restriction else ""
+        condition = f" ({shortened(modifier.restriction, 100)})" if modifier.restriction else ""
         draft.unapplied.append((modifier.source, f"{modifier.kind} on {target}{condition}"))
 
 

@@ -4,13 +4,17 @@ A *target* is something that can be rolled, by its lower-case name: a skill, a t
 also aim at an ability (its checks), "checks" or "saves".
 """
 
+from collections.abc import Container
+
 from msgspec import Struct
 
 from rollfor.errors import RollforError
+from rollfor.names import fold
+from rollfor.rules.sheet import RANKS
 
 # A rank is the multiple of the proficiency bonus that is added.
 UNTRAINED, HALF, PROFICIENT, EXPERTISE = 0.0, 0.5, 1.0, 2.0
-RANK_NAMES = {UNTRAINED: "none", HALF: "half", PROFICIENT: "proficient", EXPERTISE: "expertise"}
+RANK_NAMES = {rank: name for name, rank in RANKS.items()}
 
 
 class NoScoresError(RollforError):
@@ -75,9 +79,14 @@ class Draft(Struct):
             parts = self.bonuses.setdefault(target, {})
             parts[source] = parts.get(source, 0) + value
 
-    def has_skills(self) -> bool:
+    def set_exhaustion(self, level: int | None) -> None:
+        if level and level > 0:
+            others = [name for name in self.conditions if not fold(name).startswith("exhaust")]
+            self.conditions = [*others, f"Exhaustion {level}"]
+
+    def has_any(self, skills: Container[str]) -> bool:
         stated = [*self.ranks, *self.totals, *self.totals_or_extras, *self.totals_or_ranks]
-        return any(not is_save(target) for target in stated)
+        return any(target in skills for target in stated)
 
 
 def save_of(ability: str) -> str:

@@ -5,12 +5,12 @@ import re
 from msgspec import Struct
 
 from rollfor.names import fold, squash
-from rollfor.sheets.draft import EXPERTISE, HALF, PROFICIENT, UNTRAINED, save_of
+from rollfor.sheets.draft import EXPERTISE, HALF, PROFICIENT, UNTRAINED, is_save, save_of
 from rollfor.sheets.spellings import RANK_WORDS
 from rollfor.sheets.values import pieces, plain_signs
 from rollfor.sheets.vocabulary import Vocabulary
 
-_TICKS = "✓✔☑✅☒●◉⬤⚫■▣⦿★⭐✦◆♦🟢*~†"
+_TICKS = "✓✔☑✅☒●◉⬤⚫■▣⦿★⭐✦◆♦🟢*~†^"
 _BLANKS = "○◯⚪☐□⬜◻☆◇✗✘❌"
 _LEAD = re.compile(
     r"(?P<marks>(?:[\[(][xXeEpP ]?[\])]|[PEHXx] |[^\w+(-]|-(?!\d))*)(?P<number>\(?[+-]?\d{1,3}\)?[ :]+)?"
@@ -24,20 +24,12 @@ _PART = re.compile(r"(?:prof\w*|expertise|pb) [+-]\d+.*|.*[+-]\d+ (?:from )?(?:p
 _RESULT = re.compile(r"(?:=|→|->|\btotal:?) ?([+-]? ?\d{1,3})(?![\w.])", re.I)
 _SIGNED = re.compile(r"(?:\+ ?|-)\d{1,3}(?!\w|\.\d)")
 _UNSIGNED = re.compile(r"[^\w-]*(\d{1,3})(?!\w|[./]\d)")
-_GAPS = re.compile(r"(?<=[\d)*✓]) (?:[/–—-] )?(?=[A-Z][a-z]{2,}|[A-Z]{3}\b)| and | & | ?[·•] | / ")
-_FILLER = {
-    "mod",
-    "modifier",
-    "bonus",
-    "total",
-    "save",
-    "saving",
-    "throw",
-    "skill",
-    "with",
-    "advantage",
-    "adv",
-}
+_GAPS = re.compile(
+    r"(?<=[\d)*✓]) (?:[/–—-] )?(?!and )(?=(?:[●○☑☐] ?|\[[xX ]\] )?[A-Za-z]{3})"
+    r"|(?P<word> and | & | ?[·•] | ?/ ?(?=[A-Z]))"
+)
+_FILLER = re.compile("mod|modifier|bonus|total|save|saving|throw|skill|with|advantage|adv")
+_MOST_CHOSEN = 4
 
 
 class Entry(Struct):
@@ -61,13 +53,31 @@ def entries_in(text: str, words: Vocabulary, saves: bool = False) -> list[Entry]
         for part in _run_together(piece, words, saves):
             # In "Passive Perception 14, Insight 11" the word covers what follows.
             passive = passive or bool(re.search(r"(?i)passive(?![^()]*\d[^()]*\))", part))
-            if entry := _entry(part, words, saves):
+            entry = _entry(part, words, saves)
+            if found and not (entry and entry.target) and _RESULT.search(_BRACKETED.sub("", part)):
+                # The end of a sum with commas in it: "Stealth: DEX +3, expertise +6 = +9".
+                found[-1].total, found[-1].signed = total_in(part), True
+            elif entry:
                 found += [] if passive and not entry.signed else [entry]
             elif found and squash(part) in RANK_WORDS:
                 found[-1].rank = RANK_WORDS[squash(part)]
             elif found and found[-1].total is None and _SIGNED.fullmatch(part):
                 found[-1].total, found[-1].signed = total_in(part), True
+    _share_total(found, words)
     return found
+
+
+def _share_total(entries: list[Entry], words: Vocabulary) -> None:
+    """In "Arcana, History, Nature +1" the one total is that of all three."""
+    abilities = {words.skills.get(entry.target or "") for entry in entries}
+    if len(abilities) == 1 and None not in abilities and all(e.total is None for e in entries[:-1]):
+        for entry in entries[:-1]:
+            entry.total, entry.signed = entries[-1].total, entries[-1].signed
+
+
+def are_options(entries: list[Entry]) -> bool:
+    """Whether a list called "choices" is what a class offers: none lets a player pick more than four."""
+    return len(entries) > _MOST_CHOSEN and all(entry.total is None for entry in entries)
 
 
 def _skill_first(pair: re.Match[str], words: Vocabulary) -> str:
@@ -84,7 +94,7 @@ def rank_in(text: str) -> float | None:
         return UNTRAINED
     if re.search(r"\b(half|joat|jack of all)\b", said) or re.search("[½◐◑]|1/2", text):
         return HALF
-    if re.search(r"\b(expert|expertise|exp|double prof\w*)\b", said) or re.search("([✓✔●★⭐✅]) ?\\1", text):
+    if re.search(r"\b(expert|expertise|exp|double prof\w*)\b", said) or re.search("([✓✔●★⭐✅^]) ?\\1", text):
         return EXPERTISE
     if re.search(r"\b(proficient|prof|trained)\b", said) or re.search(r"[\[(][xXpP][\])]", text):
         return PROFICIENT
@@ -102,6 +112,8 @@ def total_in(text: str) -> int | None:
     text = _DIE.sub(r"\1", plain_signs(text))
     outside = _BRACKETED.sub(" ", text)
     for part in (outside, *(inner[1:-1] for inner in _BRACKETED.findall(text))):
+        if part is not outside and "passive" in part.lower() and not _SIGNED.search(part):
+            continue
         if result := _RESULT.search(part):
             return int(result[1].replace(" ", ""))
         if summed := _SUM.fullmatch(part):
@@ -123,7 +135,11 @@ def _run_together(piece: str, words: Vocabulary, saves: bool) -> list[str]:
     parts, start = [], 0
     for gap in _GAPS.finditer(masked):
         following = _entry(piece[gap.end() :], words, saves)
-        if following and following.target and _entry(piece[start : gap.start()], words, saves):
+        if not following or not following.target:
+            continue
+        # In "Stealth +5 DEX" the ability is the skill's, not a saving throw.
+        is_remark = is_save(following.target) and following.total is None and not gap["word"]
+        if not is_remark and _entry(piece[start : gap.start()], words, saves):
             parts.append(piece[start : gap.start()])
             start = gap.end()
     return [*parts, piece[start:]]
@@ -170,4 +186,4 @@ def _longest_name(phrase: str, words: Vocabulary, saves: bool) -> tuple[str, str
 def _is_prose(after_name: str, words: Vocabulary) -> bool:
     """Whether the words after a name make a sentence of it, as in "Stealth checks in forests"."""
     said = re.findall(r"[^\W\d_]+", fold(after_name))
-    return any(word not in _FILLER and word not in RANK_WORDS and not words.ability(word) for word in said)
+    return not all(_FILLER.fullmatch(word) or word in RANK_WORDS or words.ability(word) for word in said)

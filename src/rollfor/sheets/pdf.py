@@ -29,8 +29,8 @@ _SAVE_DOTS = {
 }
 _SKILL_ORDER = (
     "acrobatics, animal handling, arcana, athletics, deception, history, insight, intimidation, "
-    "investigation, "
-    "medicine, nature, perception, performance, persuasion, religion, sleight of hand, stealth, survival"
+    "investigation, medicine, nature, perception, performance, persuasion, religion, sleight of hand, "
+    "stealth, survival"
 )
 _SKILL_DOTS = {skill: number for number, skill in enumerate(_SKILL_ORDER.split(", "), 23)}
 
@@ -39,7 +39,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
 def read_pdf(content: bytes, words: Vocabulary) -> Draft:
-    fields = _fields(content)
+    fields = _fields(content, words)
     if not fields:
         raise RollforError(
             "This PDF has no filled-in form fields: it is blank, scanned or flattened by printing. "
@@ -64,7 +64,7 @@ def read_pdf(content: bytes, words: Vocabulary) -> Draft:
     return draft
 
 
-def _fields(content: bytes) -> dict[str, str]:
+def _fields(content: bytes, words: Vocabulary) -> dict[str, str]:
     """The filled fields, found through each page's widgets: many files' own index of fields is incomplete."""
     found: dict[str, str] = {}
     try:
@@ -78,7 +78,7 @@ def _fields(content: bytes) -> dict[str, str]:
                 widget = reference.get_object()
                 name, text = _inherited(widget, "/T"), _text(widget)
                 if isinstance(name, str) and text:
-                    _note(found, squash(name[:100]), text)
+                    _note(found, squash(name[:100]), text, words)
     except RollforError:
         raise
     except Exception as error:  # a damaged file makes pypdf raise errors of any kind
@@ -100,9 +100,15 @@ def _text(widget: Any) -> str:
     return str(value).replace("\r", "\n").strip() if isinstance(value, str | int | float) else ""
 
 
-def _note(found: dict[str, str], key: str, text: str) -> None:
-    if found.setdefault(key, text) != text and key in ("charactername", "str"):
-        raise RollforError("This PDF holds more than one character's sheet. Import each as its own file.")
+def _note(found: dict[str, str], key: str, text: str, words: Vocabulary) -> None:
+    earlier = found.setdefault(key, text)
+    numbers = {whole(earlier), whole(text)}
+    clash = len(numbers - {None}) > 1 and (words.ability(key) or words.skill(key))
+    if clash or (key == "charactername" and earlier != text):
+        raise RollforError(
+            f"This PDF has both {shown(earlier)} and {shown(text)} in one box, so it holds more than one "
+            "sheet. Import each as its own file."
+        )
 
 
 def _value(holder: Any, key: str) -> Any:

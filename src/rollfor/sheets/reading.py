@@ -65,6 +65,8 @@ def _content(path: Path) -> bytes:
         raise RollforError(f"It can't be opened ({error.strerror}). Check the path.") from None
     if len(content) > LARGEST_FILE:
         raise RollforError(f"It is larger than {LARGEST_FILE // 10**6} MB. Export one character at a time.")
+    if not content.strip():
+        raise RollforError("It is empty. Save or export the sheet again.")
     return content
 
 
@@ -73,9 +75,11 @@ def _drafts(content: bytes, suffix: str, words: Vocabulary) -> list[tuple[str, D
         from rollfor.sheets.pdf import read_pdf
 
         return [("pdf", read_pdf(content, words))]
-    if suffix in (".yml", ".yaml"):
+    # Saved from a chat, a sheet may still be inside its code fence.
+    fenced = content[:200].lstrip().startswith(b"```")
+    if suffix in (".yml", ".yaml") and not fenced:
         kind, data = "yaml", load_yaml(content, words)
-    elif suffix == ".json" or re.match(rb'\W*?\{\s*"', content[:200]):
+    elif not fenced and (suffix == ".json" or re.match(rb'\W*?\{\s*"', content[:200])):
         kind, data = "json", load_json(content, words)
     else:
         from rollfor.sheets.markdown import read_markdown

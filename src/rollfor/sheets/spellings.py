@@ -54,14 +54,13 @@ DESCRIPTION = _keys("description, desc, text, effect, notes")
 
 SCORES = _keys(
     "final ability scores, final scores, ability scores, attributes, abilities, stats, scores, "
-    "ability score, "
-    "attribute scores, core stats, statistics, characteristics, base stats"
+    "ability score, ability, attribute scores, core stats, statistics, characteristics, base stats"
 )
 BASE_SCORES = _keys("base stats")
 SCORE = _keys("total, final, total score, effective, current, score, value, base, base score")
 SAVES = _keys(
     "saving throws, saves, saving throw proficiencies, save proficiencies, proficient saves, saving throw, "
-    "proficient saving throws, saving throw modifiers, save profs, saving throws proficiencies"
+    "proficient saving throws, saving throw modifiers, save profs, saving throws proficiencies, save"
 )
 TOOLS = _keys("tools, tool proficiencies, tool, tool profs")
 
@@ -70,18 +69,25 @@ ENTRY_NAME = _keys("name, skill, skill name, ability, label, id")
 ENTRY_TOTAL = _keys("total, total bonus, total modifier, total mod")
 ENTRY_MODIFIER = _keys("modifier, mod")
 ENTRY_VALUE = _keys("value, score, desc")
-ENTRY_RANK = _keys("proficiency level, rank, prof, proficiency, proficient, is proficient, trained, level")
+ENTRY_RANK = _keys(
+    "proficiency level, rank, prof, proficiency, proficient, is proficient, has proficiency, trained, level, "
+    "multiplier, proficiency multiplier"
+)
 ENTRY_EXPERTISE = _keys("expertise, expert, has expertise, is expert, double proficiency")
 ENTRY_HALF = _keys("half proficiency, half proficient, half")
-ENTRY_EXTRA = _keys("additional bonuses, additional bonus, misc bonus, misc, extra, other bonus, bonuses")
+ENTRY_EXTRA = _keys(
+    "additional bonuses, additional bonus, misc bonus, misc, extra, extra bonus, other bonus, item bonus, "
+    "magic bonus, custom bonus, bonuses"
+)
 ENTRY_ABILITY = _keys("ability, stat, attribute")
+ENTRY_REMARK = _keys("source, type, category, description, notes, passive, id")
 
-# Objects that group a character's own fields. Others, such as a familiar or a spell, have names and levels too.
+# Objects that group a character's own fields. Others, such as a familiar, have names and levels too.
 GROUPS = _keys(
     "info, basic info, basic information, basics, character info, character information, identity, details, "
-    "character details, character, general, profile, bio, core, levels, progression, stats, "
-    "core stats, combat, "
-    "combat stats, derived, derived stats, vitals, status, state, resources, mechanics, attributes, sheet"
+    "character details, character, general, profile, bio, core, levels, progression, stats, core stats, "
+    "combat, combat stats, main attributes, derived, derived stats, vitals, status, state, resources, "
+    "mechanics, attributes, sheet"
 )
 # Objects in which a skill's name doesn't state the character's own rank or total.
 FOREIGN = (
@@ -89,10 +95,8 @@ FOREIGN = (
     *INVENTORY,
     *EFFECTS,
     *_keys(
-        "spells, spellcasting, spellbook, attacks, actions, weapons, senses, companion, companions, "
-        "familiar, "
-        "pets, mount, wild shapes, notes, backstory, personality, relationships, tags, aliases, "
-        "cvars, history log"
+        "spells, spellcasting, spellbook, attacks, actions, weapons, senses, pets, mount, wild shapes, "
+        "backstory, personality, relationships, tags, aliases, cvars"
     ),
 )
 
@@ -106,7 +110,24 @@ RANK_WORDS = {
     **dict.fromkeys(_keys("proficient, proficiency, prof, p, yes, y, x, true, trained"), PROFICIENT),
     **dict.fromkeys(_keys("expertise, expert, exp, e, double, double proficiency"), EXPERTISE),
 }
-ALIASES = {"chr": "charisma", "animal": "animal handling", "sleight": "sleight of hand"}
+ALIASES = {
+    alias: name
+    for name, aliases in {
+        "strength": "strenght, stregth",
+        "dexterity": "dexerity, dexteriy",
+        "constitution": "constituion, consitution",
+        "intelligence": "inteligence, intellegence, intelligance",
+        "charisma": "chr, charsima, carisma",
+        "animal handling": "animal",
+        "sleight of hand": "sleight, slight of hand, soh",
+    }.items()
+    for alias in _keys(aliases)
+}
+# Skills of Pathfinder and of earlier editions, whose sheets have the same six abilities.
+OTHER_EDITIONS = _keys(
+    "appraise, bluff, diplomacy, disable device, escape artist, sense motive, spellcraft, use magic device, "
+    "move silently, streetwise, dungeoneering, occultism, society, thievery"
+)
 
 
 def keyed(data: Data) -> Data:

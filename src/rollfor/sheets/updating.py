@@ -3,6 +3,7 @@
 from typing import Any
 
 from rollfor.names import squash
+from rollfor.rules import Ruleset, read_character
 from rollfor.sheets.spellings import keyed
 from rollfor.sheets.values import whole
 
@@ -15,10 +16,12 @@ _BUILD = (
 _PLAY = ("xp", "conditions", "effects", "inspiration", "adventure_points", "uses_spent")
 
 
-def update_sheet(existing: dict[str, Any], imported: dict[str, Any]) -> dict[str, Any]:
+def update_sheet(existing: dict[str, Any], imported: dict[str, Any], rules: Ruleset) -> dict[str, Any]:
     """The new build, with what play changed and every other key as they were, in their order and spelling."""
     fresh = keyed(imported)
     build, play = set(map(squash, _BUILD)), set(map(squash, _PLAY))
+    if "armor" not in fresh and len(read_character(imported, rules).suits) != 1:
+        build.remove("armor")  # The file doesn't say what is worn, so the choice made in play stands.
     updated = {}
     for key, value in existing.items():
         own = squash(key)

@@ -1,6 +1,7 @@
 """Taking numbers, text and lists out of data whose shape nobody promised."""
 
 import re
+import unicodedata
 from typing import Any
 
 from rollfor.errors import RollforError
@@ -9,13 +10,14 @@ from rollfor.names import fold
 Data = dict[str, Any]
 
 LONGEST_TEXT = 1000
-_SIGNS = str.maketrans("−–‒‑﹣－＋\u00a0", "------+ ")
+_SIGNS = str.maketrans("−–‒‑﹣－＋", "------+")
 _WHOLE = re.compile(r"([+-]?) ?(\d{1,9})(?:\.0+)?")
 _FIRST_NUMBER = re.compile(
     r"(?<![\w.])-?\d{1,3}(?:[, \u202f]\d{3}){1,2}\b|(?<![\w.])-?\d{1,9}(?!\d|d\d|\.\d)"
 )
 _INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufe0f\ufeff]"
+    r"\x1b\[[\d;]*m|"
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff\ufe0f\ufeff]"
 )
 _PIECE = re.compile(r"(?:\([^()]*\)|\[[^\[\]]*\]|[^,;|\n])+")
 
@@ -45,7 +47,12 @@ def text_of(value: Any) -> str:
     """One printable line. Anything but text and numbers gives an empty one."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         return ""
-    return " ".join(_INVISIBLE.sub("", str(value)[:LONGEST_TEXT]).split())
+    return " ".join(visible(str(value)[:LONGEST_TEXT]).split())
+
+
+def visible(text: str) -> str:
+    """Without control characters and colour codes, and with one spelling for a space or an accent."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\u00a0", " ")
 
 
 def plain_signs(text: str) -> str:
@@ -88,6 +95,10 @@ def pieces(text: str) -> list[str]:
     return [piece for found in _PIECE.findall(text[: 20 * LONGEST_TEXT]) if (piece := text_of(found))]
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
 def shown(value: Any) -> str:
     """A value, short enough for a message."""
-    return "empty" if value is None or value == "" else f'"{text_of(str(value))[:60]}"'
+    return "empty" if value is None or value == "" else f'"{shortened(text_of(str(value)), 60)}"'

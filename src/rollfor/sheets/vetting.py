@@ -3,10 +3,11 @@
 import re
 
 from rollfor.errors import RollforError
-from rollfor.names import fold
+from rollfor.names import fold, squash
 from rollfor.rules.holdings import title
 from rollfor.rules.ruleset import at_step
 from rollfor.sheets.draft import EXPERTISE, PROFICIENT, Draft, Possession, is_save
+from rollfor.sheets.spellings import OTHER_EDITIONS
 from rollfor.sheets.values import shown
 from rollfor.sheets.vocabulary import Vocabulary
 
@@ -65,17 +66,27 @@ def _vet_level(draft: Draft, words: Vocabulary) -> None:
 
 def _vet_skills(draft: Draft, words: Vocabulary) -> None:
     unknown = list(dict.fromkeys(draft.unknown_skills))
-    if len(unknown) > 2 and words.skills and not draft.has_skills():
+    foreign = [name for name in unknown if squash(name) in OTHER_EDITIONS]
+    if len(foreign) > 2:
+        raise RollforError(
+            f"Its skills ({_listing(foreign[:3])}) are those of another game or edition. "
+            f"Convert it to the {words.rules.name} rules, or add them as house rules."
+        )
+    if len(unknown) > 2 and words.skills and not draft.has_any(words.skills):
         raise RollforError(
             f"None of its skills ({_listing(unknown[:4])}) is in the {words.rules.name} rules. "
             "Use their English names, or add them as house rules."
         )
-    by_name_alone = [s for s in words.skills if draft.ranks.get(s) == PROFICIENT and s not in draft.totals]
+    numbered = {*draft.totals, *draft.totals_or_extras, *draft.totals_or_ranks}
+    by_name_alone = [s for s in words.skills if draft.ranks.get(s) == PROFICIENT and s not in numbered]
     if words.skills and len(by_name_alone) == len(words.skills) and not draft.exhaustive:
         raise RollforError("It lists every skill alike. Keep only the proficient ones, or give their totals.")
+    if by_name_alone and not draft.exhaustive and len(draft.totals.keys() & words.skills.keys()) > 1:
+        names = ", ".join(map(title, by_name_alone))
+        draft.warnings.append(f"These have no total, and were counted as proficient: {names}.")
     if unknown:
         draft.warnings.append(f"These skills are not in the rules and were left out: {_listing(unknown)}.")
-    if words.skills and not draft.has_skills() and not draft.exhaustive:
+    if words.skills and not draft.has_any(words.skills) and not draft.exhaustive:
         draft.warnings.append("No skills were found, so every skill is the bare ability modifier.")
     if not words.rules.saves:
         draft.ranks = {target: rank for target, rank in draft.ranks.items() if not is_save(target)}
@@ -106,7 +117,7 @@ def _vet_possessions(draft: Draft, words: Vocabulary) -> None:
         return rules.effects[effect].kind if effect else None
 
     unread = [
-        thing.name[:60]
+        thing.name
         for thing in (*draft.features, *draft.inventory)
         if not kind(thing.name) and not rules.suit_named(thing.name) and _may_change_checks(thing, words)
     ]
@@ -130,9 +141,7 @@ def _vet_possessions(draft: Draft, words: Vocabulary) -> None:
     ]
     suits = [item for item in draft.inventory if rules.suit_named(item.name) and item.equipped is not False]
     worn = {rules.suit_named(item.name) for item in [item for item in suits if item.equipped] or suits}
-    if len(worn) > 1 and not (draft.armor or draft.wears_no_armor):
-        draft.warnings.append("It has several suits of armour. Say which is worn with `rollfor set --armor`.")
-    elif len(suits) > 1 and worn:
+    if len(suits) > 1 and len(worn) == 1:
         draft.armor = draft.armor or next((item for item in suits if item.equipped), suits[0]).name
 
 

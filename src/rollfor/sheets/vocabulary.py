@@ -26,7 +26,9 @@ class Vocabulary:
     def ability(self, text: str) -> str | None:
         """The ability that "STR", "Strength (STR)" or "💪 strength_score" names."""
         key = _key(text)
-        return self._abilities.get(key) or self._abilities.get(key.removesuffix("score"))
+        return self._abilities.get(key) or self._abilities.get(
+            key.removesuffix("score").removeprefix("stats")
+        )
 
     def saved_ability(self, text: str) -> str | None:
         """The ability of "DEX_save", "Dexterity saving throws" or "ST Dexterity"; not of "DEX" alone."""
@@ -44,6 +46,8 @@ class Vocabulary:
         key = _key(text)
         if key in self._skills or not 3 < len(key) < 20:
             return self._skills.get(key)
+        if self.skill(text.strip().rpartition(" ")[0]) and " " in text.strip()[-4:]:
+            return None  # "Stealth is" begins a sentence.
         if len(begun := matches(key, self.skills)) == 1:
             return begun[0]
         close = nearest(key, self.skills, cutoff=0.86)

@@ -205,14 +205,28 @@ def bring_in(
         )
     if len(same) > 1:
         raise RollforError(f"{' and '.join(same)} both hold {sheet['name']}. Remove one, then import again.")
+    lies_beside = source.resolve().parent == (folder.root / directory).resolve()
+    beside = {"imported_from": source.name} if lies_beside else {}
     if same:
         file = same[0]
-        _update(folder, folder.document(file), update_sheet(folder.document(file).data or {}, sheet))
+        document = folder.document(file)
+        _update(folder, document, update_sheet(document.data or {}, sheet, folder.rules) | beside)
     else:
-        file = create_sheet(folder, sheet, npc)
+        file = create_sheet(folder, sheet | beside, npc)
+    if lies_beside and not npc:
+        _replace_in_party(folder, source.name, file.partition("/")[2])
     view = sheet_view(file, folder.document(file).data or {}, folder.sheet(file).character)
     view.warnings = list(dict.fromkeys([*warnings, *view.warnings]))
     return view
+
+
+def _replace_in_party(folder: Folder, source: str, native: str) -> None:
+    party = folder.campaign.items("party")
+    others = [member for member in party if Path(str(member)).name.lower() != source.lower()]
+    if others != party:
+        folder.change(
+            folder.campaign_file, ("party",), "items", others if native in others else [*others, native]
+        )
 
 
 def _is_native(folder: Folder, file: str) -> bool:

@@ -2,7 +2,6 @@
 
 import re
 
-from rollfor.dice import evaluate as evaluate
 from rollfor.errors import RollforError
 from rollfor.sheets.draft import (
     HALF,
@@ -15,7 +14,6 @@ from rollfor.sheets.draft import (
     save_of,
     usual_bonus,
 )
-from rollfor.sheets.foundry.effects import Change as Change
 from rollfor.sheets.foundry.effects import (
     active_effects,
     attunement,
@@ -194,7 +192,7 @@ class _ActorReader:
                 )
             self.draft.skill_abilities[skill] = self.words.ability(named) or self.words.skills[skill]
             self._add_bonus([skill], f"skills.{key}.bonuses.check", f"skills.{key}.roll.bonus")
-            if dig(stored, "roll.mode") or dig(stored, "roll.min"):
+            if whole(dig(stored, "roll.mode")) or whole(dig(stored, "roll.min")):
                 self.draft.unapplied.append((skill.title(), "is set to roll in a special way"))
         for key, custom in mapping(dig(self.actor, "flags.skill-customization-5e")).items():
             if whole(dig(custom, "skill-bonus")):
@@ -276,9 +274,7 @@ class _ActorReader:
         self.draft.backgrounds = [name for name in map(text_of, backgrounds) if name]
         self.draft.xp = whole(dig(details, "xp.value")) if self.draft.classes else None
         self.draft.inspiration = bool(attributes.get("inspiration"))
-        if level := whole(attributes.get("exhaustion")):
-            others = [name for name in self.draft.conditions if not name.startswith("Exhaustion")]
-            self.draft.conditions = [*others, f"Exhaustion {level}"]
+        self.draft.set_exhaustion(whole(attributes.get("exhaustion")))
         self.draft.hp_current = whole(dig(attributes, "hp.value"))
         self.draft.hp_max = whole(dig(attributes, "hp.max")) or max(
             self._hit_points(), self.draft.hp_current or 0

@@ -2,24 +2,32 @@
 
 import re
 
+from msgspec.structs import replace
+
 from rollfor.errors import RollforError
 from rollfor.names import fold
 from rollfor.sheets.draft import Draft
 from rollfor.sheets.markdown.abilities import ScoreSet, score_sets, settle
 from rollfor.sheets.markdown.checks import read_checks
+from rollfor.sheets.markdown.mentions import mentions_in
 from rollfor.sheets.markdown.obsidian import assume_toolkit_bonus, read_fences, stat_blocks, yaml_object
 from rollfor.sheets.markdown.outline import Block, Heading, outline, split_front_matter
 from rollfor.sheets.markdown.prose import SECTION_TITLE, name_in, read_prose, title_of
 from rollfor.sheets.plain import read_data
 from rollfor.sheets.scores import require_scores
 from rollfor.sheets.spellings import keyed
-from rollfor.sheets.values import Data, shown, text_of
+from rollfor.sheets.values import Data, shown, text_of, visible
 from rollfor.sheets.vocabulary import Vocabulary
 
 LARGEST_MARKDOWN = 500_000
 _NOT_THE_CHARACTER = re.compile(
     r"\b(companions?|familiar|mounts?|steed|pets?|sidekicks?|wild ?shapes?|beast forms?|summons|"
     r"planned|future|next level|level up plan|roadmap)\b"
+)
+# Sections whose numbers are other people's or another level's, unless the sheet has no others.
+_ASIDE = re.compile(
+    r"\b(all(y|ies)|party|npcs?|enem(y|ies)|contacts|relationships|followers|hirelings|progression|"
+    r"advancement|creation|level(ing| up)? (history|log)|sessions?|journal|changelog)\b"
 )
 
 
@@ -29,7 +37,7 @@ def read_markdown(content: bytes, words: Vocabulary) -> list[Draft]:
             f"A Markdown sheet may have {LARGEST_MARKDOWN // 1000} kB. Import the sheet's part alone."
         )
     try:
-        text = "\n".join(content.decode("utf-8-sig").splitlines())
+        text = visible("\n".join(content.decode("utf-8-sig").splitlines()))
     except UnicodeDecodeError:
         raise RollforError(
             "It isn't UTF-8 text, JSON, YAML or a PDF form. If it is text, save it as UTF-8."
@@ -75,11 +83,7 @@ def _split_characters(blocks: list[Block], words: Vocabulary) -> list[list[Block
     if _share_a_section(sets[0], sets[-1]):
         return [blocks]
     return [
-        [
-            Block(_from(heading, b.headings), b.captions, b.text, b.rows, b.language, b.is_heading)
-            for b in blocks
-            if heading in b.headings
-        ]
+        [replace(b, headings=_from(heading, b.headings)) for b in blocks if heading in b.headings]
         for heading in dividers
         if heading
     ]
@@ -97,13 +101,26 @@ def _from(title: Heading, headings: tuple[Heading, ...]) -> tuple[Heading, ...]:
 
 def _own(blocks: list[Block]) -> list[Block]:
     """Without the sections on a familiar or on plans, whose numbers aren't the character's."""
-    return [
-        block
-        for block in blocks
-        if not any(
-            heading.place and _NOT_THE_CHARACTER.search(fold(heading.text)) for heading in block.headings
-        )
-    ]
+    return [block for block in blocks if not _under(_NOT_THE_CHARACTER, block)]
+
+
+def _under(titles: re.Pattern[str], block: Block) -> Heading | None:
+    return next((it for it in block.headings if it.place and titles.search(fold(it.text))), None)
+
+
+def _without_asides(blocks: list[Block], draft: Draft, words: Vocabulary) -> list[Block]:
+    main = [block for block in blocks if not _under(_ASIDE, block)]
+    if len(main) == len(blocks) or not (draft.has_any(words.skills) or _listed_skills(main, words)):
+        return blocks
+    for block in blocks:
+        if (heading := _under(_ASIDE, block)) and _listed_skills([block], words):
+            draft.warnings.append(f"The skills under {shown(heading.text)} were not read.")
+    return main
+
+
+def _listed_skills(blocks: list[Block], words: Vocabulary) -> bool:
+    mentions = (mention for block in blocks for mention in mentions_in(block, words))
+    return any(mention.listed and mention.entry.target in words.skills for mention in mentions)
 
 
 def _read_character(blocks: list[Block], front_matter: Data, words: Vocabulary, stat_block: Data) -> Draft:
@@ -121,13 +138,14 @@ def _read_character(blocks: list[Block], front_matter: Data, words: Vocabulary, 
     if not complete:
         fullest: dict[str, object] = max((dict(found.readings) for found in sets), key=len, default={})
         require_scores(draft.scores or dict.fromkeys(fullest, 10), words)
-    read_checks(blocks, draft, words)
+    read_checks(_without_asides(blocks, draft, words), draft, words)
     finals = [
         found
         for found in complete
         if re.search(r"\b(final|current|total)\b", " ".join(found.block.context()))
     ]
-    for found in finals or complete:
+    main = [found for found in complete if not _under(_ASIDE, found.block)]
+    for found in finals or main or complete:
         scores = settle(found, draft, words)
         if draft.scores and draft.scores != scores:
             raise RollforError(
@@ -147,7 +165,12 @@ def _without_other_stat_blocks(blocks: list[Block], draft: Draft, words: Vocabul
             for h in found.block.headings
             if h not in sets[0].block.headings and not SECTION_TITLE.search(fold(h.text))
         ]
-        if names and not _share_a_section(sets[0], found) and found.readings != sets[0].readings:
+        if (
+            names
+            and not _under(_ASIDE, sets[0].block)
+            and not _share_a_section(sets[0], found)
+            and found.readings != sets[0].readings
+        ):
             draft.warnings.append(f"The stat block under {shown(names[-1].text)} was left out.")
             blocks = [block for block in blocks if names[-1] not in block.headings]
     return blocks

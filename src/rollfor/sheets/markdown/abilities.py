@@ -16,7 +16,7 @@ from rollfor.sheets.vocabulary import Vocabulary
 _FINAL = re.compile(r"\b(total|final|effective|current)\b")
 _MODIFIER = re.compile(r"\bmod|^bonus$")
 _SAVE = re.compile(r"\bsav(e|es|ing)\b|^st$")
-_IGNORED = re.compile(r"prof|note|cost|point|skill|passive|source|check|descr|max|breakdown")
+_IGNORED = re.compile(r"prof|note|cost|point|skill|passive|source|check|descr|max|breakdown|\bdc\b")
 _WORD = re.compile(r"[^\W\d_]+(?: \([^\W\d_]+\))?")
 _LABEL = re.compile(r"(?:ability scores|abilities|attributes|stats|scores)(?: \([^()]*\))?:* ", re.I)
 _VALUE_START = re.compile(r"[\s:=|\]–—]*(?:- (?=\d))?(?:score:? )?(?=\(?[+-]? ?\d)", re.I)
@@ -173,7 +173,7 @@ def _from_cells(record: Record, words: Vocabulary) -> Reading:
         numbers = possible_scores(cell, words)
         if "prof" in title:
             reading.save_proficient = bool(rank_in(cell)) or is_starred(cell)
-        elif _SAVE.search(title):
+        elif _SAVE.search(title) and "dc" not in title:
             reading.save = total_in(cell)
             reading.save_proficient |= bool(rank_in(cell)) or is_starred(cell)
         elif _IGNORED.search(title):

@@ -14,6 +14,9 @@ from rollfor.sheets.vocabulary import Vocabulary
 _NOT_SKILLS = re.compile(
     r"passive|proficien|bonus|initiative|total|save|speed|level|expert|\b(ac|hp|dc|xp)\b"
 )
+_SKILLS_LABEL = re.compile(r"\W*(\w+ )?skills?( proficienc\w+| bonuses| modifiers)? ?(\([^()]*\))?[:|]", re.I)
+_GRANT = re.compile(r"\b(proficien|expertise)", re.I)
+_LEGEND = re.compile(r"(?=.*\b(bold|italic|underlined|highlighted))(?=.*\b(expert|proficien))", re.I)
 # With this many skills listed, a name that stands alone is just a row of the full list.
 _FULL_LIST = 16
 
@@ -46,7 +49,9 @@ def read_checks(blocks: list[Block], draft: Draft, words: Vocabulary) -> None:
 
 def _take_totals(mentions: list[Mention], draft: Draft, words: Vocabulary) -> None:
     """Totals outside any list of skills count only if there is no such list."""
-    has_list = draft.has_skills() or any(m.listed and m.entry.target in words.skills for m in mentions)
+    has_list = draft.has_any(words.skills) or any(
+        m.listed and m.entry.target in words.skills for m in mentions
+    )
     printed = [m for m in mentions if m.entry.total is not None and (m.listed or not has_list)]
     rank_like = all(
         not m.entry.signed and m.entry.total in (0, 1, 2) for m in printed if m.entry.target in words.skills
@@ -107,7 +112,7 @@ def _take_ranks(mentions: list[Mention], draft: Draft, words: Vocabulary) -> Non
                 draft.train(target, section_rank)
             elif entry.total is None and (entry.starred or not full or target not in {*names, *plain}):
                 draft.train(target, PROFICIENT)
-    if len(plain) >= _FULL_LIST and not draft.has_skills():
+    if len(plain) >= _FULL_LIST and not draft.has_any(words.skills):
         raise RollforError(
             'It lists every skill, with no totals and no marks. Add totals, or "(proficient)".'
         )
@@ -128,21 +133,32 @@ def _refuse_unclear_marks(entries: list[Entry], full: bool, draft: Draft, words:
 def _refuse_unread(blocks: list[Block], known: list[Mention], draft: Draft, words: Vocabulary) -> None:
     """A skill that no pattern caught must not quietly become a bare modifier."""
     read = {mention.entry.target for mention in known if mention.listed} | {*draft.totals, *draft.ranks}
-    has_skills = draft.has_skills()
+    has_skills = draft.has_any(words.skills)
     for block in blocks:
         context = block.context()
         for line in [] if block.language else [" | ".join(row) for row in block.rows] or [block.text]:
             if NOT_TOTALS.search(" ".join([*context[-1:], fold(line)])):
                 continue
-            among_skills = any(map(SKILLS.search, [*context, fold(line.partition(":")[0][:30])]))
+            among_skills = any(map(SKILLS.search, context)) or _SKILLS_LABEL.match(line)
+            if among_skills and _LEGEND.match(line) and not draft.totals.keys() & words.skills.keys():
+                raise RollforError(
+                    f'Its ranks are shown by type ({shown(line)}). Write "(expertise)" or give the totals.'
+                )
             for skill in [skill for skill in words.skills_in(line) if skill not in read]:
                 numbered = re.search(rf"{skill},?[^,;.]{{0,20}}[+-] ?\d", plain_signs(line), re.I)
-                claimed = numbered or re.search(r"\b(proficien|expertise)", line, re.I) or rank_in(line)
-                in_passing = has_skills and (not among_skills or re.search(r"\bchecks?\b", line))
+                claimed = numbered or _GRANT.search(line) or rank_in(line)
+                situational = re.search(r"\bchecks?\b(?!:? ?[+-]\d)", line)
+                in_passing = has_skills and (not among_skills or situational)
                 if (claimed or (among_skills and not has_skills)) and not in_passing:
                     raise RollforError(
                         f'The line {shown(line)} was not understood. Write it as "{skill.title()} +5".'
                     )
+                if (
+                    _GRANT.search(line)
+                    and not situational
+                    and not re.search(r"\b(not?|choose)\b", fold(line))
+                ):
+                    draft.warnings.append(f"Not counted, as its skills don't list it: {shown(line)}.")
     strays = {mention.entry.target for mention in known if mention.entry.target in words.skills}
     if len(strays) > 1 and not has_skills:
         raise RollforError(

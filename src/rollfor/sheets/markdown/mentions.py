@@ -6,15 +6,17 @@ from msgspec import Struct
 
 from rollfor.errors import RollforError
 from rollfor.names import fold
-from rollfor.sheets.draft import EXPERTISE, PROFICIENT, UNTRAINED, save_of
-from rollfor.sheets.entries import Entry, entries_in, is_starred, rank_in, total_in
+from rollfor.sheets.draft import EXPERTISE, PROFICIENT, UNTRAINED, is_save, save_of
+from rollfor.sheets.entries import Entry, are_options, entries_in, is_starred, rank_in, total_in
 from rollfor.sheets.markdown.outline import Block
 from rollfor.sheets.markdown.tables import Record, records_in
 from rollfor.sheets.values import plain_signs, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 SKILLS = re.compile(r"\bskills?\b")
-NOT_TOTALS = re.compile(r"\b(passives?|senses|choose|choices?|options|(dis)?advantage)\b")
+NOT_TOTALS = re.compile(r"\b(passives?|(?<!keen )senses|choose|options|(dis)?advantage)\b")
+_CHOICES = re.compile(r"\bchoices?\b")
+_NUMBER_ALONE = re.compile(r"(?:(?:bonus|modifier|mod|total):? ?)?([+-]\d+)", re.I)
 _CHECKS = re.compile(r"\b(skills?|proficienc(y|ies)|proficient|expertise|tools?)\b")
 _SAVES = re.compile(r"(?<!death )\bsav(es?|ing)\b")
 _POSSESSIONS = re.compile(r"\b(equipment|inventory|gear|items?|spells?|attacks?|weapons?)\b")
@@ -23,7 +25,7 @@ _BARE_LABEL = re.compile(
     r"(skills?|skill proficiencies|saving throws|saves|proficient in|expertise in) (?![^:]{0,25}:)(.*)", re.I
 )
 _STATEMENTS = re.compile(
-    r" \| (?=[^|:]{1,30}:)|[.;,]? (?=(?:Expertise|Proficient|Skills|Senses|Saving Throws)(?::| in ))"
+    r" \| (?=[^|:]{1,30}:)|[.;,]?(?<!Keen) (?=(?:Expertise|Proficient|Skills|Senses|Saving Throws)(?::| in ))"
 )
 # Column titles that may hold the total, the surest first.
 _TOTAL_TITLES = (
@@ -57,6 +59,10 @@ def mentions_in(block: Block, words: Vocabulary) -> list[Mention]:
         return _in_table(block, context, words)
     if block.is_heading:
         context = context[:-1]
+    elif (
+        context and words.skill(context[-1]) and (number := _NUMBER_ALONE.fullmatch(plain_signs(block.text)))
+    ):
+        return _in_line(f"{context[-1]} {number[1]}", context[:-1], block.headings, words)
     found = _in_line(block.text, context, block.headings, words)
     return [mention for mention in found if mention.entry.total is not None or not block.is_heading]
 
@@ -112,8 +118,7 @@ def _in_table(block: Block, context: list[str], words: Vocabulary) -> list[Menti
 
 
 def _is_score(entry: Entry) -> bool:
-    is_save = (entry.target or "").endswith(" save")
-    return is_save and not entry.signed and (entry.total or 0) > _HIGHEST_UNSIGNED_SAVE
+    return is_save(entry.target or "") and not entry.signed and (entry.total or 0) > _HIGHEST_UNSIGNED_SAVE
 
 
 def _cell_target(cell: str, words: Vocabulary) -> str | None:
@@ -183,7 +188,10 @@ def _in_line(line: str, context: list[str], section: object, words: Vocabulary) 
             continue
         saves = bool(_SAVES.search(topic))
         listed = saves or any(map(_CHECKS.search, about))
-        for entry in entries_in(text, words, saves):
+        entries = entries_in(text, words, saves)
+        if any(map(_CHOICES.search, about[-1:])) and are_options(entries):
+            continue
+        for entry in entries:
             if not _is_score(entry) and (entry.target or SKILLS.search(topic)):
                 found.append(Mention(entry, listed, _section_rank(about), section, tuple(labels)))
     return found

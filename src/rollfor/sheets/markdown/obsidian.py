@@ -5,14 +5,17 @@ import re
 from rollfor.errors import RollforError
 from rollfor.sheets.documents import load_yaml
 from rollfor.sheets.draft import Draft, save_of
+from rollfor.sheets.markdown.mentions import SKILLS
 from rollfor.sheets.markdown.outline import Block
 from rollfor.sheets.plain import is_character, read_data
+from rollfor.sheets.plain.skills import read_skills
 from rollfor.sheets.spellings import keyed
 from rollfor.sheets.values import Data, dig, mapping, records, required_whole, text_of
 from rollfor.sheets.vocabulary import Vocabulary
 
 _TEMPLATE = re.compile(r"\{\{ *frontmatter\.([\w.-]+) *\}\}")
 _REFERENCE = re.compile(r"frontmatter\.([\w.-]+)")
+_PLAIN_FENCES = ("yaml", "yml", "json")
 _TOOLKIT_DEFAULT_BONUS = 2
 
 
@@ -22,17 +25,12 @@ def yaml_object(text: str, words: Vocabulary) -> Data:
 
 def stat_blocks(blocks: list[Block], front_matter: Data, words: Vocabulary) -> list[Data]:
     """The fences that each hold a whole character."""
-    found = []
-    for block in blocks:
-        if block.language in ("statblock", "yaml", "yml", "json"):
-            try:
-                data = _fence(block, front_matter, words)
-            except RollforError:
-                if block.language == "statblock":
-                    raise
-                continue
-            found += [data] if is_character(data, words) else []
-    return found
+    fences = [
+        (_fence if block.language == "statblock" else _plain_fence)(block, front_matter, words)
+        for block in blocks
+        if block.language in ("statblock", *_PLAIN_FENCES)
+    ]
+    return [data for data in fences if is_character(data, words)]
 
 
 def read_fences(blocks: list[Block], front_matter: Data, draft: Draft, words: Vocabulary) -> None:
@@ -46,11 +44,12 @@ def read_fences(blocks: list[Block], front_matter: Data, draft: Draft, words: Vo
         elif fences:
             read_data(fences[0], draft, words)
     for block in blocks:
-        if block.language in ("healthpoints", "badges", "stats"):
-            try:
-                data = _fence(block, front_matter, words)
-            except RollforError:
-                continue  # These blocks only decorate; nothing in them changes a check.
+        if block.language in _PLAIN_FENCES and (data := _plain_fence(block, front_matter, words)):
+            if not is_character(data, words):
+                among_skills = any(map(SKILLS.search, block.context()[-1:]))
+                read_skills({"skills": data} if among_skills else data, draft, words)
+        elif block.language in ("healthpoints", "badges", "stats"):
+            data = _plain_fence(block, front_matter, words)
             labelled = {text_of(item.get("label")): item.get("value") for item in records(data.get("items"))}
             read_data({"hp": data.get("health"), "level": keyed(labelled).get("level")}, draft, words)
 
@@ -69,6 +68,16 @@ def _fence(block: Block, front_matter: Data, words: Vocabulary) -> Data:
         key: dig(front_matter, found[1]) if (found := _REFERENCE.fullmatch(text_of(value))) else value
         for key, value in yaml_object(filled, words).items()
     }
+
+
+def _plain_fence(block: Block, front_matter: Data, words: Vocabulary) -> Data:
+    """A fence that can't be read matters only if it names a skill."""
+    try:
+        return _fence(block, front_matter, words)
+    except RollforError:
+        if block.language in _PLAIN_FENCES and words.skills_in(block.text):
+            raise
+        return {}
 
 
 def _read_ability_fence(fence: Data, draft: Draft, words: Vocabulary) -> None:

@@ -88,7 +88,7 @@ class _Outline:
             and (language := token.info.strip().lower().removeprefix("dnd-")) not in _TEXT_FENCES
         ):
             if language in _DATA_FENCES:
-                self.blocks.append(Block(self.headings, text=token.content, language=language))
+                self.blocks.append(Block(self.headings, self._captions(), token.content, language=language))
             elif language.startswith("ad-"):
                 self._take_lines(re.sub(r"[*`]", "", token.content))
         elif token.type in ("fence", "code_block"):

@@ -15,12 +15,13 @@ _FACT = re.compile(
     r"Hit|Armor|Proficiency|Passive|Max|Current|Adventure) )?[A-Z][A-Za-z]{1,20}:|$)"
 )
 _UNPUNCTUATED = re.compile(
-    r"\b(hit points|proficiency bonus|challenge|adventure points|hp|xp) (\+?\d[\d,/]*)", re.I
+    r"\b(hit points|proficiency bonus|challenge|adventure points|hp|xp):? (\+?\d[\d,/]*)", re.I
 )
-_LEVEL = re.compile(r"\b(?:level|lvl)\.? ?(\d{1,2})\b|\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", re.I)
+_DASHED = re.compile(r"^([^\W\d][^:|,;()\d]{0,25}) [-–—] (.+)")
+_LEVEL = re.compile(r"\b(?:level|lvl)[.:]? ?(\d{1,2})\b|\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", re.I)
 _CLASS = re.compile(rf"\b({CLASS_NAMES})\b", re.I)
 _SHEET_WORDS = re.compile(
-    r"\b(?:(?:d&d|dnd|5e|whirlwind|player|pc) )*(?:character(?: sheet| profile| record)?|sheet)\b|"
+    r"\b(?:(?:d&d|dnd|5e|whirlwind|player|pc) )*(?:characters?(?: sheet| profile| record)?|sheet)\b|"
     r"\b(?:d&d|dnd) ?5e\b",
     re.I,
 )
@@ -84,7 +85,7 @@ def _facts(blocks: list[Block], words: Vocabulary) -> Data:
             continue
         pairs = []
         for line in [cell for row in block.rows for cell in row] or [block.text]:
-            pairs += _FACT.findall(line) + _UNPUNCTUATED.findall(line)
+            pairs += _FACT.findall(line) + _UNPUNCTUATED.findall(line) + _DASHED.findall(line)
         if (
             len(block.rows) == 2
             and len(block.rows[0]) > 2

@@ -1,19 +1,28 @@
 """JSON and YAML sheets that follow no standard: those of AI game masters, chat bots and people."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from rollfor.errors import RollforError
-from rollfor.names import squash as squash
+from rollfor.names import squash
+from rollfor.rules.holdings import title
 from rollfor.sheets import spellings
 from rollfor.sheets.details import possessions, read_details
-from rollfor.sheets.draft import PROFICIENT, Draft, save_of
+from rollfor.sheets.draft import PROFICIENT, Draft, modifier_of, save_of
+from rollfor.sheets.plain.places import may_hold_own_skills
 from rollfor.sheets.plain.skills import read_skills
 from rollfor.sheets.scores import one_score, require_scores
 from rollfor.sheets.spellings import first, keyed, spelt
-from rollfor.sheets.values import Data, required_whole, text_of, truth, whole
+from rollfor.sheets.values import Data, mapping, required_whole, text_of, truth, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 _SCORE_PARTS = ("racial", "race", "species", "asi", "feat", "item", "background", "increase", "improvement")
+_INCREASES = re.compile(r"(raci?al|race|species|background|ability|asi).*(bonus|increase|improvement)")
+# Skills whose names are also ordinary fields of a sheet.
+_EVERYDAY = {"history", "nature", "religion"}
+_LONGEST_SKILL = 30
+_TAKEN_AS_FINAL = "Its scores were taken as final: the increases beside them were not added."
 
 
 def is_character(data: Data, words: Vocabulary) -> bool:
@@ -28,6 +37,11 @@ def read_character_data(data: Data, words: Vocabulary) -> Draft:
     draft = Draft()
     read_data(data, draft, words)
     require_scores(draft.scores, words)
+    if not draft.has_any(words.skills) and len(named := set(_skills_named(data, words)) - _EVERYDAY) > 1:
+        raise RollforError(
+            f"It names {' and '.join(sorted(map(title, named))[:2])} in a form that was not understood. "
+            'Put the character\'s own under "skills", such as {"Stealth": "proficient"}.'
+        )
     draft.wears_no_armor = keyed(data).get("armor", "") is None
     return draft
 
@@ -37,11 +51,28 @@ def read_data(data: Data, draft: Draft, words: Vocabulary) -> None:
     _read_scores(data, draft, words)
     fields = _own_fields(data)
     read_details(fields, draft, words)
+    for key, value in fields.items():
+        if _INCREASES.match(key) and any(words.ability(name) and n for name, n in mapping(value).items()):
+            draft.warnings.append(_TAKEN_AS_FINAL)
     for value in spelt(fields, spellings.FEATURES):
         draft.features += possessions(value)
     for value in spelt(fields, spellings.INVENTORY):
         draft.inventory += possessions(value)
     read_skills(data, draft, words)
+
+
+def _skills_named(value: Any, words: Vocabulary, depth: int = 0) -> Iterator[str]:
+    """The skills in short keys and values, outside features, spells and the like."""
+    if isinstance(value, str) and len(value) <= _LONGEST_SKILL:
+        yield from words.skills_in(value)
+    elif isinstance(value, dict) and depth < 5:
+        for key, member in value.items():
+            if may_hold_own_skills(squash(key[:100]), member):
+                yield from _skills_named(key, words)
+                yield from _skills_named(member, words, depth + 1)
+    elif isinstance(value, list) and depth < 5:
+        for member in value:
+            yield from _skills_named(member, words, depth + 1)
 
 
 def _own_fields(data: Data, depth: int = 0) -> Data:
@@ -104,12 +135,22 @@ def _read_scores(data: Data, draft: Draft, words: Vocabulary) -> None:
         draft.scores |= scores
         for ability, value in stated.items():
             fields = keyed(value) if isinstance(value, dict) else {}
+            if any(_is_increase(key, part, scores[ability]) for key, part in fields.items()) and not (
+                fields.keys() & {"total", "final", "base"}
+            ):
+                draft.warnings.append(_TAKEN_AS_FINAL)
             if truth(
                 first(fields, ("saveproficient", "saveproficiency", "savingthrowproficient", "proficient"))
             ):
                 draft.train(save_of(ability), PROFICIENT)
             if (total := whole(first(fields, ("save", "savingthrow")))) is not None:
                 draft.totals[save_of(ability)] = total
+
+
+def _is_increase(key: str, part: Any, score: int) -> bool:
+    """A "bonus" beside a score is usually just its modifier."""
+    is_bonus = key == "bonus" and whole(part) != modifier_of(score)
+    return bool(whole(part)) and (is_bonus or key.startswith(_SCORE_PARTS))
 
 
 def _score(value: Any, ability: str, words: Vocabulary) -> int:

@@ -3,65 +3,40 @@
 import re
 from typing import Any
 
-from msgspec import Struct
-
 from rollfor.errors import RollforError
 from rollfor.names import fold, squash
+from rollfor.rules.holdings import title
 from rollfor.sheets import spellings
 from rollfor.sheets.draft import EXPERTISE, HALF, PROFICIENT, RANK_NAMES, UNTRAINED, Draft, is_save, save_of
-from rollfor.sheets.entries import Entry, entries_in, rank_in
+from rollfor.sheets.entries import Entry, are_options, entries_in, rank_in
+from rollfor.sheets.plain.places import NOT_A_LIST, Place, may_hold_own_skills
 from rollfor.sheets.spellings import first, keyed, spelt
 from rollfor.sheets.values import Data, mapping, required_whole, shown, text_of, truth, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 _DEEPEST = 5
-_NOT_A_LIST = re.compile(
-    "choice|choose|option|available|points|passive|advantage|count|note|usage|armor|weapon|language|"
-    "companion|familiar"
-)
 _SUFFIXED = re.compile(r"(?:skill)?(.+?)(proficiency|proficient|prof|expertise|modifier|mod|bonus|total)?")
-_LABEL = re.compile(r"^(skills?|tools?): ", re.I)
+_LABEL = re.compile(r"^(skills?|tools?)( proficienc(y|ies))?(: |[-_])", re.I)
+_PREFIXED = re.compile(r"(?:skills|savingthrows|saves)(.+)")
+_DESCRIBING = {*spellings.ENTRY_NAME, *spellings.ENTRY_ABILITY, *spellings.ENTRY_REMARK}
+_ENTRY_KEYS = {
+    *_DESCRIBING,
+    *spellings.ENTRY_RANK,
+    *spellings.ENTRY_EXPERTISE,
+    *spellings.ENTRY_HALF,
+    *spellings.ENTRY_MODIFIER,
+    *spellings.ENTRY_EXTRA,
+    "bonus",
+}
+# Parts of a total that the scores and the rank already give.
+_IMPLIED = re.compile("ability|stat|prof|base|passive")
 _NOT_SKILLS = {"initiative", "none", "na"}
-
-
-class Place(Struct, frozen=True):
-    """What the keys above a value say about the names in it."""
-
-    key: str = ""
-    about_checks: bool = False
-    only_skills: bool = False
-    saves: bool = False
-    # The rank of a name that stands alone, where a key states one.
-    rank: float | None = None
-    says_totals: bool = False
-    says_bonuses: bool = False
-
-    def below(self, key: str) -> "Place":
-        word = squash(key)
-        rank = self.rank
-        if "half" in word:
-            rank = HALF
-        elif "expert" in word:
-            rank = EXPERTISE
-        elif re.match("(not|non|un)(proficient|trained)", word):
-            rank = UNTRAINED
-        elif "prof" in word or word == "trained":
-            rank = PROFICIENT
-        saves = self.saves or word in spellings.SAVES
-        about_checks = (
-            self.about_checks or saves or rank is not None or "skill" in word or word in spellings.TOOLS
-        )
-        only_skills = (
-            word not in spellings.SAVES and ("skill" in word or self.only_skills) and "tool" not in word
-        )
-        totals = bool(re.search("mod|total|check|skillsaves", word))
-        return Place(key, about_checks, only_skills, saves, rank, totals, "bonus" in word)
 
 
 def read_skills(data: Data, draft: Draft, words: Vocabulary) -> None:
     reader = _SkillReader(draft, words)
     reader.read_group(data, Place(), depth=0)
-    if reader.strays and not draft.has_skills():
+    if reader.strays and not draft.has_any(words.skills):
         raise RollforError(
             f"It names skills under {shown(reader.strays[0])}, which may or may not be the character's own. "
             'Put them under "skills".'
@@ -96,13 +71,26 @@ class _SkillReader:
         entries = [
             entry for text in texts for entry in entries_in(text, self.words, saves=not place.only_skills)
         ]
+        if place.may_be_options and are_options(entries):
+            return
         for entry in entries:
             self._take_text(entry, place)
+        read = {entry.target for entry in entries}
+        for text in texts:
+            if unread := [skill for skill in self.words.skills_in(text) if skill not in read]:
+                self._report_unread(unread[0], text, is_fatal=place.only_skills and not place.may_be_options)
         merged: Data = {}
         for member in members:
+            if not keyed(mapping(member)).keys().isdisjoint(("roll", "dc", "result")):
+                continue  # A past roll.
             name = text_of(first(keyed(mapping(member)), spellings.ENTRY_NAME))
             merged |= {name: member} if name else mapping(member)
         self._read_map(merged, place, depth)
+
+    def _report_unread(self, target: str, value: Any, is_fatal: bool) -> None:
+        if is_fatal:
+            raise _not_understood(target, value)
+        self.draft.warnings.append(f"{title(target)} is {shown(value)}, which was not understood.")
 
     def _read_map(self, data: Data, place: Place, depth: int) -> None:
         values: Data = {}
@@ -112,10 +100,8 @@ class _SkillReader:
             if value is None or value == "":
                 continue
             if target := self._target(key, place):
-                if place.about_checks:
+                if place.about_checks or _states_a_check(value):
                     values[target] = value
-                else:
-                    self._take_loose(target, value, place, depth)
             elif word == "bonuses":
                 self._read_bonuses(value)
             elif word == "skillabilities":
@@ -129,9 +115,12 @@ class _SkillReader:
                 word in _NOT_SKILLS or (self.words.ability(key) and "value" in mapping(value))
             ):
                 continue  # Avrae keeps initiative and plain ability checks among the skills.
-            elif _may_hold_own_skills(word, value):
+            elif may_hold_own_skills(word, value):
                 self.read_group(value, place.below(key), depth + 1)
-        self._take_all(values, place)
+        if place.about_checks:
+            self._take_all(values, place)
+        else:
+            self._take_loose(values, place, depth)
 
     def _target(self, key: str, place: Place) -> str | None:
         ability = self.words.saved_ability(key) or (self.words.ability(key) if place.saves else None)
@@ -141,7 +130,7 @@ class _SkillReader:
         return skill or (self.words.tool(key) if place.about_checks else None)
 
     def _is_home_made(self, key: str, value: Any) -> bool:
-        if self.words.ability(key) or squash(key) in _NOT_SKILLS or _NOT_A_LIST.search(squash(key)):
+        if self.words.ability(key) or squash(key) in _NOT_SKILLS or NOT_A_LIST.search(squash(key)):
             return False
         if isinstance(value, dict):
             parts = (
@@ -154,25 +143,17 @@ class _SkillReader:
             return any(not isinstance(part, list | dict) for part in spelt(keyed(value), parts))
         return whole(value) is not None or value is True or squash(text_of(value)) in spellings.RANK_WORDS
 
-    def _take_loose(self, target: str, value: Any, place: Place, depth: int) -> None:
-        """A skill's name used as a key outside any list of skills. "history" may well hold a life story."""
-        is_entry = isinstance(value, dict) and spelt(
-            keyed(value), (*spellings.ENTRY_RANK, *spellings.ENTRY_MODIFIER)
-        )
-        if (
-            whole(value) is None
-            and not isinstance(value, bool)
-            and not is_entry
-            and squash(text_of(value)) not in ("proficient", "expertise")
-        ):
-            return
+    def _take_loose(self, values: Data, place: Place, depth: int) -> None:
+        """Skills' names used as keys outside any list of skills."""
         if depth == 0 or squash(place.key) in (*spellings.GROUPS, "modifiers"):
-            self._take_all({target: value}, place)
-        elif not is_save(target):
+            self._take_all(values, place)
+        elif not all(map(is_save, values)):
             self.strays.append(place.key)
 
     def _take_suffixed(self, word: str, value: Any) -> bool:
         """Flat keys such as `stealth_prof` and `dexSaveBonus`."""
+        if prefixed := _PREFIXED.fullmatch(word):
+            word = prefixed[1] if word.startswith("skills") else f"{prefixed[1][:3]}save"
         parts = _SUFFIXED.fullmatch(word)
         target = self._target(parts[1], Place()) if parts else None
         if not parts or not target or isinstance(value, dict | list):
@@ -222,11 +203,9 @@ class _SkillReader:
             return
         entries = entries_in(f"{target}: {text}", self.words) if text else []
         if not entries or (entries[0].total is None and entries[0].rank is None and not entries[0].starred):
-            if target not in self.words.skills:
-                self.draft.warnings.append(f"{target.title()} is {shown(value)}, which was not understood.")
-                return
-            raise _not_understood(target, value)
-        self._take_text(entries[0], place)
+            self._report_unread(target, value, is_fatal=target in self.words.skills)
+        else:
+            self._take_text(entries[0], place)
 
     def _take_text(self, entry: Entry, place: Place) -> None:
         if not entry.target:
@@ -263,10 +242,13 @@ class _SkillReader:
             self._take_all({target: value}, place)
         elif bonus is not None:
             self.draft.totals_or_extras[target] = required_whole(bonus, f"{target.title()}'s bonus")
-        elif not ranks and fields.keys() <= {*spellings.ENTRY_NAME, *spellings.ENTRY_ABILITY, "source"}:
+        elif not ranks and fields.keys() <= _DESCRIBING:
             self.draft.train(target, PROFICIENT if place.rank is None else place.rank)
         elif not ranks and not fields.keys() & {*spellings.ENTRY_EXPERTISE, *spellings.ENTRY_EXTRA}:
             raise _not_understood(target, ", ".join(fields))
+        for key, part in fields.items() if total is None and value is None else []:
+            if key not in _ENTRY_KEYS and whole(part) and not _IMPLIED.match(key):
+                self._report_unread(target, f"{key}: {part}", is_fatal=False)
         for extra in spelt(fields, spellings.ENTRY_EXTRA):
             self._take_extra(target, extra)
         self._swap_ability(target, first(fields, spellings.ENTRY_ABILITY))
@@ -312,16 +294,12 @@ class _SkillReader:
             )
 
 
-def _may_hold_own_skills(word: str, value: Any) -> bool:
-    inner = keyed(mapping(value)).keys()
-    if word in spellings.SCORES or word in spellings.GROUPS or re.match("(skills|proficiencies)and", word):
-        return True
-    if word in spellings.FEATURES:
-        return any("skill" in key for key in inner)
-    is_creature = "name" in inner and not inner.isdisjoint(
-        (*spellings.HP, *spellings.SCORES, *spellings.ARMOR_CLASS)
-    )
-    return not (is_creature or word in spellings.FOREIGN or _NOT_A_LIST.search(word))
+def _states_a_check(value: Any) -> bool:
+    """Whether a value is a rank or a total: "history" may well hold a life story."""
+    if isinstance(value, dict):
+        return bool(spelt(keyed(value), (*spellings.ENTRY_RANK, *spellings.ENTRY_MODIFIER)))
+    is_word = squash(text_of(value)) in ("proficient", "expertise")
+    return is_word or isinstance(value, bool) or whole(value) is not None
 
 
 def _numeric_rank(text: str) -> float | None:
