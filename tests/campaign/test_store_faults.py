@@ -138,8 +138,11 @@ def test_an_edit_that_lands_during_an_operation_is_not_overwritten(keep):
 def test_a_read_only_file_refuses_the_whole_operation(keep, file):
     before = keep.files()
     (keep.root / file).chmod(0o444)
-    with pytest.raises(RollforError, match="read-only"):
-        keep.table.check("Kael", "stealth", significant=True, dice=[20])
+    # Root may write to anything, until it gives that right up.
+    ordinary = ["setpriv", "--bounding-set=-dac_override"] if os.access(keep.root / file, os.W_OK) else []
+    check = [sys.executable, "-m", "rollfor", "check", "Kael", "stealth", "--significant", "--dice", "20"]
+    done = subprocess.run([*ordinary, *check], cwd=keep.root, capture_output=True, text=True)
+    assert (done.returncode, "read-only" in done.stderr) == (2, True)
     assert keep.files() == before
     assert keep.table.log().entries == []
 

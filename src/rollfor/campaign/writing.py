@@ -28,7 +28,7 @@ class Staged:
 
     def _write(self) -> None:
         mode = None if self.document.raw is None else stat.S_IMODE(self.path.stat().st_mode)
-        if mode is not None and not (mode & 0o222 and os.access(self.path, os.W_OK)):
+        if mode is not None and not os.access(self.path, os.W_OK):
             raise RollforError(f"{self.document.name} is read-only. Make it writable and try again.")
         if self._content is None:
             return
