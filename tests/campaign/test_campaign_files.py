@@ -161,3 +161,20 @@ def test_a_mistake_in_house_narration_names_the_file_and_key(keep):
     keep.edit(CAMPAIGN, rules="house.toml")
     with pytest.raises(RollforError, match=r"house\.toml: narration\.stealth\.sucess.*Did you mean success"):
         keep.table.check("Kael", "stealth")
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ('{"name": "Keep",\n}', "comma before a closing bracket"),
+        ('{"party": ["kael.json", ]}', "comma before a closing bracket"),
+        ('{"name": "Keep" // ours\n}', "no comments"),
+        ('```json\n{"name": "Keep"}\n```', "code fence"),
+        ("{“name”: “Keep”}", "straight double quotes"),
+    ],
+)
+def test_a_common_slip_in_json_is_named(keep, text, cause):
+    (keep.root / "campaigns/sunken-keep.json").write_text(text, encoding="utf-8")
+    with pytest.raises(RollforError, match=cause):
+        keep.table.wait("1m")

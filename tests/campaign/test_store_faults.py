@@ -1,6 +1,7 @@
 """An operation is all or nothing, whatever happens to the process or the disk."""
 
 import json
+import os
 import random
 import sqlite3
 import subprocess

@@ -15,6 +15,11 @@ from rollfor.rules.values import Fields, as_list, clock_seconds, whole_number
 
 LARGEST_FILE = 64_000_000
 _CACHED_SIZE = 100_000
+_SLIPS = {
+    ("//", "/*", "#"): "JSON has no comments. Take them out.",
+    ("```",): "there is a Markdown code fence. Take it out.",
+    ("'", "“", "”", "‘"): 'JSON needs straight double quotes, like "these".',
+}
 KeyPath = tuple[str, ...]
 
 
@@ -126,7 +131,7 @@ def _parse(raw: bytes) -> dict[str, Any]:
         raise RollforError("It is not UTF-8 text. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise RollforError(
-            f"It is not valid JSON at line {error.lineno}, column {error.colno}: {error.msg}. Mend it there."
+            f"It is not valid JSON at line {error.lineno}, column {error.colno}: {_cause(error)}"
         ) from None
     except RecursionError:
         raise RollforError("It is nested too deeply to read.") from None
@@ -139,6 +144,18 @@ def _parse(raw: bytes) -> dict[str, Any]:
             "It should be one JSON object in { }. For a list of characters, use `rollfor import`."
         )
     return data
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].lstrip(", \t\r\n")
+    if not before and not after:
+        return "it is empty. Restore it, or delete it."
+    if after.startswith(("}", "]")) and (before.endswith(",") or error.doc[error.pos] == ","):
+        return "there is a comma before a closing bracket. Take it out."
+    for marks, cause in _SLIPS.items():
+        if after.startswith(marks):
+            return cause
+    return f"{error.msg}. Mend it there."
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
