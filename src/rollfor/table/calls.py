@@ -11,7 +11,7 @@ from rollfor.rules.holdings import title
 from rollfor.rules.plan import Reason
 from rollfor.rules.planning import plan_check, refine_subject
 from rollfor.rules.request import Request
-from rollfor.rules.subject import LONGEST_WORDS, find_subject, require_subject
+from rollfor.rules.subject import LONGEST_WORDS, Subject, find_subject, require_subject
 from rollfor.table.entry import CheckKind
 from rollfor.table.rulings import Ruling
 
@@ -79,7 +79,7 @@ def rule_on(call: Call, rules: Ruleset, character: Character | None) -> Ruling:
     proposal = _propose(call.what, rules, character, request.scene, chosen)
     ruling = Ruling(**asdict(proposal), character=character.name if character else None)
     if subject:
-        name = subject.topic if subject.kind == "check" or subject.named else f"{subject.topic} save"
+        name = _candidate(subject)
         ruling.candidates = [name, *(other for other in ruling.candidates if other != name)][:3]
     if request.dc is not None:
         ruling.dc, ruling.dc_reason = rules.dc_named(request.dc), "set by the GM"
@@ -99,6 +99,22 @@ def rule_on(call: Call, rules: Ruleset, character: Character | None) -> Ruling:
             if (it := _chance(call, ruling, name, character)) is not None
         }
     return ruling
+
+
+def named_roll(words: str, rules: Ruleset) -> tuple[str, bool] | None:
+    """If the words only name a roll: its name as a ruling's candidates have it, and whether it is passive."""
+    subject = find_subject(words, rules)
+    return (_candidate(subject), subject.passive) if subject else None
+
+
+def worded(call: Call, ruling: Ruling) -> Call:
+    """A call that the GM made from a ruling, with the player's words and, if its DC stands, the reason."""
+    dc_reason = ruling.dc_reason if call.request.dc == ruling.dc else call.dc_reason
+    return replace(call, words=ruling.words, dc_reason=dc_reason)
+
+
+def _candidate(subject: Subject) -> str:
+    return subject.topic if subject.kind == "check" or subject.named else f"{subject.topic} save"
 
 
 def _stated(call: Call, rules: Ruleset, character: Character | None) -> str | None:
