@@ -1,57 +1,31 @@
-"""Damage character sheets at random: each must import as a valid native sheet or be refused, and quickly.
+"""Fuzz the sheet readers: python fuzz/sheets.py -max_total_time=300 -timeout=20
 
-Usage: python fuzz/sheets.py [--seconds 60] [--seed 0] [FILE...]
-
-With no files, a few small built-in sheets are damaged.
+Needs `pip install atheris`. Each input damages one small sheet, which must then import as a usable native
+sheet or be refused with a RollforError.
 """
 
-import argparse
+import copy
+import io
 import json
-import random
 import sys
 import tempfile
-import time
-import traceback
 from pathlib import Path
 
-from rollfor.errors import RollforError
-from rollfor.rules import load_ruleset, read_character, standing_total
-from rollfor.sheets import read_sheets
+import atheris
+from pypdf import PdfWriter
+from pypdf.generic import ArrayObject, DictionaryObject, NameObject, TextStringObject
 
-SLOWEST_SECONDS = 3
+with atheris.instrument_imports(include=["rollfor.sheets"]):
+    import rollfor.sheets.markdown
+    import rollfor.sheets.pdf  # noqa: F401 (loaded on demand, too late to be instrumented)
+    from rollfor.errors import RollforError
+    from rollfor.rules import load_ruleset, read_character, standing_total
+    from rollfor.sheets import read_sheets
+
+RULESETS = [load_ruleset(name) for name in ("5e", "5e", "5e-2024", "whirlwind")]
 SCORES = {"str": 8, "dex": 16, "con": 14, "int": 12, "wis": 13, "cha": 10}
-ODD_VALUES = [
-    None,
-    True,
-    0,
-    -1,
-    2,
-    0.5,
-    10**30,
-    1e400,
-    "",
-    "+2",
-    "1d4",
-    "x" * 5000,
-    "\ud800",
-    "Stealth",
-    [],
-    [[]],
-    {},
-]
-ODD_TEXT = [
-    *"|*:(\n#-+[`>\t",
-    "---\n",
-    "```",
-    "Skills",
-    "STR 9",
-    "Stealth",
-    "+5",
-    "&a ",
-    "*a",
-    "(" * 3000,
-    "1 " * 3000,
-]
+ODD_VALUES = [None, True, 0, -1, 2, 0.5, 10**30, 1e400, "", "+2", "1d4", "x" * 5000, "\ud800", [], [[]], {}]
+ODD_TEXT = [*"|*:(\n#-+[`>\t", "---\n", "```", "Skills", "STR 9", "Stealth", "+5", "&a ", "*a", "(" * 3000]
 PLAIN = {
     "name": "Ilse",
     "classes": {"rogue": 5},
@@ -107,8 +81,22 @@ level: 5
 ## Equipment
 - Scale mail (worn)
 """
-BUILT_IN = [(".json", json.dumps(data).encode()) for data in (PLAIN, BEYOND, FOUNDRY)]
-BUILT_IN += [(".yml", json.dumps(PLAIN).encode()), (".md", MARKDOWN.encode())]
+OBSIDIAN = f"""```ability
+abilities: {SCORES}
+bonuses: [{{target: dex, value: 2, modifies: score}}]
+```
+```skills
+proficiencies: [stealth]
+```
+"""
+FORM = SCORES | {"CharacterName": "Ilse", "ClassLevel": "Rogue 5", "Stealth ": "+9", "ArcanaProf": "P"}
+SHEETS = [
+    *((".json", data) for data in (PLAIN, BEYOND, FOUNDRY)),
+    (".yml", PLAIN),
+    (".pdf", FORM),
+    (".md", MARKDOWN),
+    (".md", OBSIDIAN),
+]
 
 
 def containers(data):
@@ -118,63 +106,63 @@ def containers(data):
             yield from containers(member)
 
 
-def damage_data(content, chance):
-    data = json.loads(content)
-    for holder in chance.choices(list(containers(data)), k=chance.randint(1, 3)):
-        key = chance.choice(list(holder) if isinstance(holder, dict) else range(len(holder)))
-        holder[key] = chance.choice([*ODD_VALUES, [holder[key]], {"value": holder[key]}])
-    return json.dumps(data).encode()
+def damage_data(sheet, choose):
+    data = copy.deepcopy(sheet)
+    for _ in range(choose.ConsumeIntInRange(0, 4)):
+        holder = choose.PickValueInList(list(containers(data)))
+        key = choose.PickValueInList(list(holder if isinstance(holder, dict) else range(len(holder))))
+        old = holder[key]
+        odd = [*ODD_VALUES, choose.ConsumeUnicode(choose.ConsumeIntInRange(0, 12)), [old], {"value": old}]
+        holder[key] = copy.deepcopy(choose.PickValueInList(odd))
+    return data
 
 
-def damage_bytes(content, chance):
-    for _ in range(chance.randint(1, 4)):
-        start = chance.randrange(len(content) + 1)
-        content = (
-            content[:start] + chance.choice(["", *ODD_TEXT]).encode() + content[start + chance.randrange(9) :]
-        )
+def damage_bytes(content, choose):
+    for _ in range(choose.ConsumeIntInRange(0, 6)):
+        start = choose.ConsumeIntInRange(0, len(content))
+        odd = [choose.ConsumeBytes(choose.ConsumeIntInRange(0, 12)), *map(str.encode, ODD_TEXT)]
+        end = start + choose.ConsumeIntInRange(0, 9)
+        content = content[:start] + choose.PickValueInList(odd) + content[end:]
     return content
 
 
-def check(path, rules):
-    """Whether the file imported. Only reading may refuse it: what it gives must be usable."""
-    try:
-        found = read_sheets(path, rules)
-    except RollforError:
-        return False
+def form(fields):
+    writer, file = PdfWriter(), io.BytesIO()
+    widgets = [{"/T": name, "/V": ascii(value).strip("'")} for name, value in fields.items()]
+    writer.add_blank_page(100, 100)[NameObject("/Annots")] = ArrayObject(
+        DictionaryObject({NameObject(key): TextStringObject(text) for key, text in widget.items()})
+        for widget in widgets
+    )
+    writer.write(file)
+    return file.getvalue()
+
+
+def damaged(suffix, sheet, choose):
+    if isinstance(sheet, str):
+        return damage_bytes(sheet.encode(), choose)
+    data = damage_data(sheet, choose)
+    content = form(data) if suffix == ".pdf" else json.dumps(data).encode()
+    return damage_bytes(content, choose) if choose.ConsumeBool() else content
+
+
+def check(raw):
+    choose = atheris.FuzzedDataProvider(raw)
+    rules, (suffix, sheet) = choose.PickValueInList(RULESETS), choose.PickValueInList(SHEETS)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"sheet{suffix}")
+        path.write_bytes(damaged(suffix, sheet, choose))
+        try:
+            found = read_sheets(path, rules)
+        except RollforError:
+            return
+    # Only reading may refuse a file: what it gives must be usable.
     for imported in found:
         saved = json.dumps(imported.sheet, ensure_ascii=False, allow_nan=False).encode()
         character = read_character(json.loads(saved), rules)
         for ability in rules.abilities:
             standing_total(character, ability)
-    return True
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("files", nargs="*", type=Path)
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--seed", type=int, default=0)
-    args = parser.parse_args()
-    sheets = [(path.suffix, path.read_bytes()) for path in args.files] or BUILT_IN
-    chance, folder = random.Random(args.seed), Path(tempfile.mkdtemp())
-    tried = imported = 0
-    end = time.monotonic() + args.seconds
-    while (started := time.monotonic()) < end:
-        suffix, content = chance.choice(sheets)
-        damage = damage_data if suffix == ".json" and chance.random() < 0.9 else damage_bytes
-        path = folder / f"sheet{suffix}"
-        path.write_bytes(damage(content, chance))
-        try:
-            imported += check(path, load_ruleset(chance.choice(["5e", "5e", "5e-2024", "whirlwind"])))
-        except Exception:
-            traceback.print_exc()
-            return f"{path} caused this."
-        if time.monotonic() - started > SLOWEST_SECONDS:
-            return f"{path} took more than {SLOWEST_SECONDS} seconds."
-        tried += 1
-    print(f"{tried} damaged sheets: {imported} imported, {tried - imported} refused, no crash.")
-    return 0
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

@@ -89,6 +89,11 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         pytest.param("- " * 100_000, "a.yml", "nested", id="deep yaml"),
         pytest.param(BOMB, "a.yml", "aliases included", id="alias bomb"),
         ("a: &a [*a]", "a.yml", "isn't valid YAML"),
+        pytest.param([0] * 200_001, "a.json", "more than 200,000 values", id="many values"),
+        pytest.param([ILSE] * 101, "a.json", "more than 100 characters", id="an army"),
+        pytest.param(ILSE | {"items": ["Rope"] * 5001}, "a.json", "5,000 features and items", id="a hoard"),
+        pytest.param("x" * 500_001, "a.md", "500 kB", id="long markdown"),
+        pytest.param("x\n" * 10_001, "a.md", "10,000 lines", id="many lines"),
         pytest.param(b" " * 32_000_001, "a.json", "larger than 32 MB", id="huge"),
     ],
 )

@@ -15,6 +15,7 @@ from rollfor.rules.sheet import RANKS
 # A rank is the multiple of the proficiency bonus that is added.
 UNTRAINED, HALF, PROFICIENT, EXPERTISE = 0.0, 0.5, 1.0, 2.0
 RANK_NAMES = {rank: name for name, rank in RANKS.items()}
+MOST_CHARACTERS = 100
 
 
 class NoScoresError(RollforError):
@@ -87,6 +88,11 @@ class Draft(Struct):
     def has_any(self, skills: Container[str]) -> bool:
         stated = [*self.ranks, *self.totals, *self.totals_or_extras, *self.totals_or_ranks]
         return any(target in skills for target in stated)
+
+
+def require_few_characters(count: int) -> None:
+    if count > MOST_CHARACTERS:
+        raise RollforError(f"It holds more than {MOST_CHARACTERS} characters. Split it.")
 
 
 def save_of(ability: str) -> str:

@@ -13,7 +13,7 @@ from rollfor.rules import Ruleset, load_ruleset, read_character
 from rollfor.rules.loading import BUILT_IN
 from rollfor.sheets import dndbeyond, foundry, plain, spellings
 from rollfor.sheets.documents import load_json, load_yaml
-from rollfor.sheets.draft import Draft, NoScoresError
+from rollfor.sheets.draft import Draft, NoScoresError, require_few_characters
 from rollfor.sheets.native import native_sheet
 from rollfor.sheets.reconciling import reconcile
 from rollfor.sheets.scores import require_scores
@@ -22,7 +22,7 @@ from rollfor.sheets.vetting import vet
 from rollfor.sheets.vocabulary import Vocabulary
 
 LARGEST_FILE = 32_000_000
-MOST_CHARACTERS = 100
+MOST_VALUES = 200_000
 _DEEPEST_WRAPPER = 5
 _GENERIC_NAME = re.compile(
     r"((player|my|the|pc|char|characters?|sheet|index|readme|stats|data|export|actor|mechanics|\d) ?)*"
@@ -47,8 +47,6 @@ def read_sheets(path: Path, rules: Ruleset) -> list[Imported]:
         except NoScoresError:
             _refuse_other_game(content, path.suffix.lower(), rules)
             raise
-        if len(drafts) > MOST_CHARACTERS:
-            raise RollforError(f"It holds more than {MOST_CHARACTERS} characters. Split it.")
         _name_all([draft for _, draft in drafts], path)
         return [_finished(draft, kind, words) for kind, draft in drafts]
     except RollforError as error:
@@ -85,6 +83,7 @@ def _drafts(content: bytes, suffix: str, words: Vocabulary) -> list[tuple[str, D
         from rollfor.sheets.markdown import read_markdown
 
         return [("markdown", draft) for draft in read_markdown(content, words)]
+    _require_small(data)
     found = []
     for character in _characters(data, words):
         if dndbeyond.is_export(character):
@@ -93,11 +92,26 @@ def _drafts(content: bytes, suffix: str, words: Vocabulary) -> list[tuple[str, D
             found.append(("foundry", foundry.read_actor(character, words)))
         else:
             found.append((kind, plain.read_character_data(character, words)))
-        if len(found) > MOST_CHARACTERS:
-            break
+        require_few_characters(len(found))
     if not found:
         require_scores({}, words)
     return found
+
+
+def _is_export(data: Data) -> bool:
+    return dndbeyond.is_export(data) or foundry.is_actor(data)
+
+
+def _require_small(data: Any) -> None:
+    """An export is read by its known keys, but anything else is searched value by value."""
+    pending, count = [data], 0
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list) or (isinstance(value, dict) and not _is_export(value)):
+            count += len(value)
+            if count > MOST_VALUES:
+                raise RollforError(f"It has more than {MOST_VALUES:,} values. Import the sheet's part alone.")
+            pending += value.values() if isinstance(value, dict) else value
 
 
 def _characters(data: Any, words: Vocabulary, depth: int = 0) -> Iterator[Data]:
@@ -108,7 +122,7 @@ def _characters(data: Any, words: Vocabulary, depth: int = 0) -> Iterator[Data]:
         for member in data:
             yield from _characters(member, words, depth + 1)
     elif isinstance(data, dict):
-        if dndbeyond.is_export(data) or foundry.is_actor(data) or plain.is_character(data, words):
+        if _is_export(data) or plain.is_character(data, words):
             yield data
             return
         found = [
@@ -121,7 +135,7 @@ def _characters(data: Any, words: Vocabulary, depth: int = 0) -> Iterator[Data]:
         nameless = sum(not plain.name_of(character) for _, character in found)
         for key, character in found:
             is_group = _GENERIC_NAME.fullmatch(fold(key[:100])) or squash(key[:100]) in spellings.GROUPS
-            if dndbeyond.is_export(character) or foundry.is_actor(character):
+            if _is_export(character):
                 yield character
             elif name := plain.name_of(character):
                 yield (

@@ -4,7 +4,7 @@ import re
 
 from rollfor.names import fold, matches, nearest, squash
 from rollfor.rules import Ruleset
-from rollfor.rules.ruleset import tool_key
+from rollfor.rules.wording import tool_key
 from rollfor.sheets.spellings import ALIASES
 
 _BRACKETED = re.compile(r"\([^()]*\)")

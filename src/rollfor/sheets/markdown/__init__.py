@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rollfor.errors import RollforError
 from rollfor.names import fold
-from rollfor.sheets.draft import Draft
+from rollfor.sheets.draft import Draft, require_few_characters
 from rollfor.sheets.markdown.abilities import ScoreSet, score_sets, settle
 from rollfor.sheets.markdown.checks import read_checks
 from rollfor.sheets.markdown.mentions import mentions_in
@@ -20,6 +20,7 @@ from rollfor.sheets.values import Data, shown, text_of, visible
 from rollfor.sheets.vocabulary import Vocabulary
 
 LARGEST_MARKDOWN = 500_000
+MOST_LINES = 10_000
 _NOT_THE_CHARACTER = re.compile(
     r"\b(companions?|familiar|mounts?|steed|pets?|sidekicks?|wild ?shapes?|beast forms?|summons|"
     r"planned|future|next level|level up plan|roadmap)\b"
@@ -32,9 +33,10 @@ _ASIDE = re.compile(
 
 
 def read_markdown(content: bytes, words: Vocabulary) -> list[Draft]:
-    if len(content) > LARGEST_MARKDOWN:
+    if len(content) > LARGEST_MARKDOWN or len(content.splitlines()) > MOST_LINES:
         raise RollforError(
-            f"A Markdown sheet may have {LARGEST_MARKDOWN // 1000} kB. Import the sheet's part alone."
+            f"It isn't JSON, YAML or a PDF form, and Markdown may have {LARGEST_MARKDOWN // 1000} kB and "
+            f"{MOST_LINES:,} lines. Import the sheet's part alone."
         )
     try:
         text = visible("\n".join(content.decode("utf-8-sig").splitlines()))
@@ -53,6 +55,7 @@ def read_markdown(content: bytes, words: Vocabulary) -> list[Draft]:
         body = text  # The dashes were only rules.
     blocks = outline(body)
     fenced = stat_blocks(blocks, front_matter, words)
+    require_few_characters(len(fenced))
     if len(fenced) > 1:
         return [_read_character([], {}, words, data) for data in fenced]
     parts = _split_characters(blocks, words)
@@ -77,6 +80,7 @@ def _dividers(sets: list[ScoreSet]) -> list[Heading | None]:
 def _split_characters(blocks: list[Block], words: Vocabulary) -> list[list[Block]]:
     """A party's file has each character's scores under that character's name."""
     sets = _complete_sets(_own(blocks), words)
+    require_few_characters(len(sets))
     dividers = list(dict.fromkeys(_dividers(sets))) if sets else []
     if len(dividers) < 2 or not all(heading and name_in(heading.text) for heading in dividers):
         return [blocks]
