@@ -21,7 +21,7 @@ class Game:
         self.watch = Watch(table)
         self.room = Room(table.root, self.watch.party.file)
         self.arrived: set[str] = set()  # the seats whose pages have been opened
-        self.rolling: set[str] = set()  # attempts whose dice are down while a language model still narrates
+        self._rolling: dict[str, int] = {}  # each attempt, with the public version from before its roll
 
     def sheet_at(self, seat: str) -> SheetView:
         if (sheet := self.watch.public_sheets.get(seat)) is None:
@@ -50,7 +50,7 @@ class Game:
         """`Table` rolls a call once, so this may be repeated after a double tap or a crash."""
         assert attempt.call
         if not attempt.call.secret:
-            self.rolling.add(attempt.id)
+            self._rolling.setdefault(attempt.id, self.watch.public_version)
         try:
             self.table.answer(attempt.call, dice=dice)
             with self.room.editing(attempt.id) as now:
@@ -59,7 +59,11 @@ class Game:
                 else:
                     now.state = "closed"
         finally:
-            self.rolling.discard(attempt.id)
+            self._rolling.pop(attempt.id, None)
+
+    def landed(self) -> set[str]:
+        """Attempts whose result is on show while they are still open, as a language model narrates."""
+        return {name for name, before in self._rolling.copy().items() if before < self.watch.public_version}
 
     def spend(self, who: str, number: int, form: Form) -> None:
         resource = form.text("resource")

@@ -64,11 +64,12 @@ class Pages:
                 # The odds that players were shown must stay, or a secret roll could show in new ones.
                 self._kept = {key: it for key, it in self._kept.items() if key == "public odds"}
             # Read before the ledger, so that a closed attempt's result is always there to be shown.
-            rolling, version = frozenset(game.rolling), game.room.version
+            version = game.room.version
             attempts = self._keep("attempts", version, game.room.attempts)
             game.watch.look(files)
-            attempts = [it for it in attempts if it.id not in rolling]
-            state = (game.watch.version, game.watch.trouble, version, rolling, present, sorted(seats))
+            landed = game.landed()
+            attempts = [it for it in attempts if it.id not in landed]
+            state = (game.watch.version, game.watch.trouble, version, landed, present, sorted(seats))
             return self._keep("pages", state, lambda: self._pages(seats, attempts, present))
 
     def _pages(
