@@ -1,5 +1,6 @@
 """A character as the rules see one: a sheet, read and checked."""
 
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -58,11 +59,10 @@ class Character(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     def __repr__(self) -> str:
         return f"<Character {self.name} ({self.rules.name})>"
 
-    @property
+    @cached_property
     def plans(self) -> dict[Any, Any]:
         """Plans already made for this character, who never changes."""
-        plans: dict[Any, Any] = self.__dict__  # not a field, so that a changed copy starts with none
-        return plans
+        return {}
 
     def modifier(self, ability: str) -> int:
         score = self.scores[ability]

@@ -11,6 +11,7 @@ _NATURALS = {
     "told": "change the telling only",
     "automatic": "decide the verdict",
 }
+_MULTIPLES = {0.5: "half ", 1: "", 2: "double "}
 
 
 def _titles(names: Iterable[str], joiner: str = ", ") -> str:
@@ -52,7 +53,7 @@ def describe_effect(effect: Effect) -> str:
     parts += [f"a long rest grants {effect.long_rest_grants}"] * bool(effect.long_rest_grants)
     parts = parts or ["changes no roll by itself"]
     parts += ["only while active"] * effect.activated + ["also at 0 hit points"] * effect.at_zero_hp
-    parts += ["its size is the lender's"] * effect.lent + [
+    parts += ["if lent, the lender's numbers count"] * effect.lent + [
         "the entry may name another number"
     ] * effect.variable
     parts += ["used up by one roll"] * effect.used_up + [f"lasts {effect.lasts}"] * bool(effect.lasts)
@@ -61,6 +62,7 @@ def describe_effect(effect: Effect) -> str:
         parts.append(
             f"uses per {effect.recharge} rest: {uses}" + ", spent only if the roll passes" * effect.refund
         )
+    parts += [f"a short rest restores {effect.short_rest_restores}"] * bool(effect.short_rest_restores)
     parts += [f"race: {_titles(effect.races)}"] * bool(effect.races)
     parts += [f"armor: {', '.join(effect.armor)}"] * bool(effect.armor)
     return "; ".join(parts)
@@ -94,7 +96,11 @@ def _operations(clause: Clause) -> Iterator[str]:
     if dice := clause.bonus_dice:
         yield ("+" + (_by_level(dice) if isinstance(dice, dict) else dice)).replace("+-", "-")
     if clause.proficiency:
-        yield f"{clause.proficiency:g} times proficiency" + ", rounded up," * clause.round_up
+        yield (
+            _MULTIPLES.get(clause.proficiency, f"{clause.proficiency:g} times ")
+            + "proficiency"
+            + ", rounded up," * clause.round_up
+        )
     if clause.raises_proficiency:
         yield f"a proficiency bonus higher by {clause.raises_proficiency}"
     if clause.ability:

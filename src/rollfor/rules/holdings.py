@@ -13,18 +13,18 @@ from rollfor.rules.character import Held
 from rollfor.rules.effects import Effect
 from rollfor.rules.ruleset import Ruleset
 from rollfor.rules.values import Fields, clock_seconds, misread
+from rollfor.rules.wording import SMALL_NUMBERS
 
 ACTIVE_LISTS = ("conditions", "effects")
-_ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "v": 5, "vi": 6}
-_SPELLED = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6}
 _RANK = (
     r"(?<!day )(?<!dc )\b(?:x|lvl|l)?(\d{1,2}|i{1,3}|iv|vi?|one|two|three|four|five|six)(?:st|nd|rd|th|x)?\b"
     r"(?! (?:hour|day|min|round|ft|feet|foot))"
 )
-_NOT_WORN = re.compile(
-    r"\b(?:unequipped|not (?:equipped|worn)|stowed|doffed|spare|in (?:the )?(?:back)?pack)\b"
+_NOT_WORN = (
+    *("unequipped", "not equipped", "not worn", "stowed", "doffed", "spare"),
+    *("in pack", "in the pack", "in backpack", "in the backpack"),
 )
-_WORN = re.compile(r"\b(?:equipped|worn|wearing|wielded)\b")
+_WORN = ("equipped", "worn", "wearing", "wielded")
 _FEATURE_LISTS = ("features", "feats")
 # Other tools' names for the same lists. They hold other things too, so only lists count.
 _OTHER_FEATURE_LISTS = ("traits", "class_features", "racial_traits", "species_traits")
@@ -50,8 +50,10 @@ class Item:
         marked = self.fields.flag("worn") if marked is None else marked
         if marked is not None:
             return marked
-        words = fold(self.text[:200])
-        return False if _NOT_WORN.search(words) else True if _WORN.search(words) else None
+        words = f" {fold(self.text[:200])} "
+        if any(f" {phrase} " in words for phrase in _NOT_WORN):
+            return False
+        return any(f" {word} " in words for word in _WORN) or None
 
     @property
     def attuned(self) -> bool | None:
@@ -186,13 +188,15 @@ def held_from(text: str, name: str, place: str, rules: Ruleset, fields: Fields |
     lends_number = effect.lent and effect.bonus is not None and place not in _FEATURE_LISTS
     if effect.ranked or effect.variable or lends_number:
         number = re.search(_RANK, re.sub(r"(?<=[a-z]{4})(?=\d )", " ", words))
-        rank = (_ROMAN | _SPELLED).get(number[1]) or int(number[1]) if number else None
+        rank = SMALL_NUMBERS.get(number[1]) or int(number[1]) if number else None
         for key in ("level", "rank", "value") if effect.ranked else ("bonus", "value"):
             if fields and (given := fields.number(key, 0 if effect.ranked else -99, 99)) is not None:
                 rank = abs(given)
         label += f" {rank}" if effect.ranked and rank is not None else ""
     named_die = fold(str(fields.get("die") or fields.get("dice") or "")[:20]) if fields else ""
-    if die := re.search(r" 1?d([1-9]\d?) ", f" {named_die}{words}"):
+    if any(map(str.isdigit, named_die + words)) and (
+        die := re.search(r" 1?d([1-9]\d?) ", f" {named_die}{words}")
+    ):
         dice = f"1d{die[1]}"
     unsized = rank is None if lends_number else effect.lent and not dice and place not in _FEATURE_LISTS
     return Held(name, label, place, choice=choice, rank=rank, dice=dice, unsized=unsized)

@@ -15,7 +15,7 @@ class Rerolled(Struct, frozen=True, array_like=True):
     new: int
 
 
-class Outcome(Struct, frozen=True, omit_defaults=True):
+class Outcome(Struct, frozen=True, omit_defaults=True, gc=False):
     dice: list[int]  # as they finally stand, in the order thrown
     kept: list[int]  # high to low
     total: int

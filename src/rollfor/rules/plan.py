@@ -9,17 +9,17 @@ from rollfor.rules.ruleset import Band, Naturals
 from rollfor.rules.subject import Subject
 
 
-class Modifier(Struct, frozen=True, array_like=True):
+class Modifier(Struct, frozen=True, array_like=True, gc=False):
     source: str
     value: int
 
 
-class BonusDice(Struct, frozen=True, array_like=True):
+class BonusDice(Struct, frozen=True, array_like=True, gc=False):
     source: str
     dice: str
 
 
-class Reason(Struct, frozen=True, array_like=True):
+class Reason(Struct, frozen=True, array_like=True, gc=False):
     """Why a roll has advantage or disadvantage or, as "normal", why something gave neither."""
 
     mode: Mode
@@ -29,7 +29,7 @@ class Reason(Struct, frozen=True, array_like=True):
         return self.source if self.mode == "normal" else f"{self.mode}: {self.source}"
 
 
-class Cost(Struct, frozen=True, array_like=True):
+class Cost(Struct, frozen=True, array_like=True, gc=False):
     """What using an effect takes from the sheet: one off a field, a use of a pool, or an entry of a list."""
 
     label: str
@@ -38,7 +38,7 @@ class Cost(Struct, frozen=True, array_like=True):
     entry: Any = None
 
 
-class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     character: str
     subject: Subject
     count: int  # dice that count; advantage or disadvantage throws one more

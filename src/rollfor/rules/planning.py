@@ -80,8 +80,8 @@ def plan_check(
         all_reasons.append(Reason("advantage", "proficient in both the skill and the tool"))
     bonus_dice: list[BonusDice] = []
     for held, clause in applied:
-        if clause.mode:
-            all_reasons.append(Reason(clause.mode, held.label))
+        if clause.mode and (reason := Reason(clause.mode, held.label)) not in all_reasons:
+            all_reasons.append(reason)
         if clause.bonus and (value := character.bonus_of(held, clause)):
             modifiers.append(Modifier(held.label, value))
         if clause.bonus_dice and not subject.passive and (extra := in_force.dice_of(held, clause)):
@@ -115,7 +115,7 @@ def plan_check(
         naturals="ignored" if subject.passive else named.naturals or rules.naturals,
         xp=rules.xp_for(dc, request.significant) if graded else (0, 0),
         seconds=_duration(rules, subject, request),
-        reminders=_reminders(waiting, trained, named) if waiting or named.reminder else (),
+        reminders=_reminders(waiting, applied, trained, named) if waiting or named.reminder else (),
         warnings=character.warnings + in_force.warnings + _doubts(in_force, applied, subject, dc),
     )
     return _with_dice_rules(plan, in_force, applied) if applied else plan
@@ -291,11 +291,12 @@ def _doubts(in_force: InForce, applied: Applied, subject: Subject, dc: int) -> t
     return doubts
 
 
-def _reminders(waiting: Waiting, trained: bool, named: NamedRoll) -> tuple[str, ...]:
+def _reminders(waiting: Waiting, applied: Applied, trained: bool, named: NamedRoll) -> tuple[str, ...]:
+    given = {(held.name, clause.mode) for held, clause in applied if clause.mode}
     lines = {
         held.name: f"{held.label}: {condition} (--use {resource_name(held.name)})"
         for held, clause, condition in waiting
-        if clause.trained in (None, trained)
+        if clause.trained in (None, trained) and (held.name, clause.mode) not in given
     }
     return (*lines.values(), *filter(None, [named.reminder]))
 

@@ -38,7 +38,7 @@ class CheckOptions(TypedDict, total=False):
     takes: str | None
 
 
-class Request(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Request(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
     dc: int | str | None = None
     advantage: bool = False
     disadvantage: bool = False

@@ -7,30 +7,24 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct
 
 from rollfor.errors import RollforError
-from rollfor.names import fold, pick, squash
+from rollfor.names import fold, matches, pick, squash
 from rollfor.rules.durations import parse_duration
 from rollfor.rules.effects import Count, Effect, RollKind, Small
+from rollfor.rules.wording import (
+    LONGEST_ENTRY,
+    before_link,
+    is_heading,
+    pieces,
+    tool_key,
+    uncounted,
+    without_kind,
+)
 
 T = TypeVar("T")
 Tone = Literal["masterful", "exceptional", "success", "partial", "failure", "dramatic"]
 Naturals = Literal["ignored", "told", "automatic"]
 HIGHEST_DC = 1000
 MONSTER_SCORES = ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma")
-
-_DETAIL = re.compile(r"[(\[:,;–—]| - |\. ")
-_COUNTS = re.compile(
-    r"\b(?:\d+ (?:per |a )?(?:day|uses?|(?:short |long )?rest)|\d*d\d+|x?\d+(?:st|nd|rd|th|x)?"
-    r"|(?:one|two|three|four|five|six)(?= level|$)|levels?(?: of)?|lvl|i{1,3}|iv|vi?)\b|(?<=[a-z]{4})\d$"
-)
-# "Feat: Alert" is Alert, but "Immunity: Poisoned" is not Poisoned.
-_HEADING = re.compile(
-    r"\W*(?:(?:origin |epic )?(?:feat|boon)|(?:class |racial |species )?(?:feature|trait)|condition|spell"
-    r"|(?:eldritch )?invocations?|metamagic|defensive tactics|(?:level|lvl) \d+|\d+\w\w level)\s*[:–—-]",
-    re.IGNORECASE,
-)
-_GENERIC = re.compile(r" (?:feat|spell|condition|cantrip|active)$")
-_CLAUSE = re.compile(r" (?:by|of|from|until|for|on|while) .*")
-_TOOL_WORD = re.compile(r" ?(?:tools?|kit|supplies|utensils|set)$")
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -163,9 +157,10 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
         return dc
 
     def _rung_named(self, word: str) -> str:
-        aliases = {squash(alias): rung for alias, rung in self.ladder_aliases.items() if rung in self.ladder}
-        is_rung = squash(word) in map(squash, self.ladder)
-        return (not is_rung and aliases.get(squash(word))) or pick("difficulty", word, self.ladder)
+        aliases = {alias: rung for alias, rung in self.ladder_aliases.items() if rung in self.ladder}
+        rungs = aliases | {rung: rung for rung in self.ladder}
+        meant = {rungs[name] for name in matches(word, rungs)}
+        return meant.pop() if len(meant) == 1 else pick("difficulty", word, rungs if meant else self.ladder)
 
     @cached_property
     def rung_names(self) -> dict[int, str]:
@@ -233,25 +228,25 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
 
     def effect_named(self, text: str) -> str | None:
         """The effect that a sheet means by "Exhaustion (2)" or "Rage: you fight with fury"."""
-        keys, text = self.effect_keys, text[:200]
-        head, *details = _DETAIL.split(text, 2)
-        for name in (text, head + "".join(details[:1]), head):
+        keys = self.effect_keys
+        head, *details = pieces(text)
+        for name in (text[:LONGEST_ENTRY], head + "".join(details[:1]), head):
             if found := keys.get(squash(name)):
                 return found
-        if heading := _HEADING.match(text):
-            return self.effect_named(text[heading.end() :])
-        bare = _GENERIC.sub("", _COUNTS.sub("", fold(head)).strip())
-        if found := keys.get(squash(bare)):
+        if details and is_heading(head):
+            return self.effect_named(":".join(details))
+        words = without_kind(uncounted(head))
+        if found := keys.get(squash("".join(words))):
             return found
-        # "Poisoned by a dart" is Poisoned, but a feature's name is whole: "Luck of the Draw" is not Luck.
-        found = keys.get(squash(_CLAUSE.sub("", bare)))
+        # A feature's name is whole: "Luck of the Draw" is not Luck.
+        found = keys.get("".join(before_link(words)))
         return found if found and self.effects[found].kind in ("condition", "spell") else None
 
     def item_named(self, text: str) -> str | None:
         """As `effect_named`, for what is carried: a "Luck Blade Longsword" is a Luck Blade."""
         name = self.effect_named(text)
         if name is None:
-            words = f" {fold(_DETAIL.split(text[:200], 1)[0])} "
+            words = f" {fold(pieces(text)[0])} "
             name = next((item for phrase, item in self._item_phrases if phrase in words), None)
         return name if name and self.effects[name].kind == "item" else None
 
@@ -261,11 +256,11 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
 
     def suit_named(self, text: str) -> str | None:
         """The suit of armour that an item is. A bare "Plate" counts, a "Dinner plate" doesn't."""
-        head = _DETAIL.split(text[:200], 1)[0]
-        bare = squash(_COUNTS.sub("", fold(head)))
+        head = pieces(text)[0]
+        bare = squash("".join(uncounted(head)))
         # In "Armor (plate)" the suit comes after the bracket.
         named_later = bare.endswith("armor") or bare.startswith("armor")
-        words = f" {fold(text[:200] if named_later else head).replace('armour', 'armor')} "
+        words = f" {fold(text[:LONGEST_ENTRY] if named_later else head).replace('armour', 'armor')} "
         for phrase, suit, is_enough in self._suit_phrases:
             if bare == squash(phrase) or ((is_enough or named_later) and f" {phrase} " in words):
                 return suit
@@ -276,18 +271,12 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
         phrases = [(fold(suit), suit, " " in suit) for suit in self.armor]
         phrases += [(fold(alias), suit, True) for suit, aliases in self.armor.items() for alias in aliases]
         # A suit that is named outright ("half plate") comes before one whose name it contains ("plate").
-        inner = {
-            a
-            for a, one, _ in phrases
-            for b, other, _ in phrases
-            if one != other and a.split()[0] in b.split()[1:]
-        }
+        later: dict[str, set[str]] = {}
+        for phrase, suit, _ in phrases:
+            for word in phrase.split()[1:]:
+                later.setdefault(word, set()).add(suit)
+        inner = {phrase for phrase, suit, _ in phrases if later.get(phrase.partition(" ")[0], set()) - {suit}}
         return sorted(phrases, key=lambda found: (found[0] in inner, -len(found[0])))
-
-
-def tool_key(text: str) -> str:
-    """ "Thieves' Tools", "thieves tool" and "Thief's kit" are one tool."""
-    return _TOOL_WORD.sub("kit", fold(text)).replace(" ", "").replace("thiefs", "thieves").replace("s", "")
 
 
 def at_step(steps: dict[int, T], value: int) -> T | None:

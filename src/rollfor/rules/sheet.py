@@ -8,8 +8,9 @@ from rollfor.errors import RollforError
 from rollfor.names import fold, nearest, squash, unknown
 from rollfor.rules.character import Bonus, Character
 from rollfor.rules.holdings import Item, read_holdings, title, zero_hp_effects
-from rollfor.rules.ruleset import Ruleset, at_step, tool_key
+from rollfor.rules.ruleset import Ruleset, at_step
 from rollfor.rules.values import Fields, as_list, misread, whole_number
+from rollfor.rules.wording import pieces, tool_key
 
 RANKS = {"none": 0.0, "half": 0.5, "proficient": 1.0, "expertise": 2.0}
 LONGEST_NAME = 200
@@ -115,14 +116,17 @@ def _classes(fields: Fields) -> dict[str, int]:
     if isinstance(classes, list) and all(isinstance(entry, dict) for entry in classes):
         items = [Item(entry, "classes") for entry in classes]
         return {fold(it.text): level for it in items if (level := it.fields.number("level", 0, 100))}
-    written = re.sub(r"\([^()]*\)|\blevel\b", "", str(classes or fields.get("class"))[:200].lower())
-    return {name: int(level) for name, level in re.findall(r"([a-z]+) (\d\d?)\b", fold(written))}
+    written = str(classes or fields.get("class"))[:200].lower()
+    if not any(map(str.isdigit, written)):
+        return {}
+    written = fold(re.sub(r"\([^()]*\)|\blevel\b", "", written))
+    return {name: int(level) for name, level in re.findall(r"([a-z]+) (\d\d?)\b", written)}
 
 
 def _only_class(fields: Fields, level: int | None) -> dict[str, int]:
     """A "Lore Bard" or a "Bard (Lore)" has every level in that class."""
     written = fields.get("class")
-    if not level or not isinstance(written, str) or re.search(r"[/,&+]", written):
+    if not level or not isinstance(written, str) or {*written} & {*"/,&+"}:
         return {}
     return dict.fromkeys(fold(written[:200].partition("(")[0]).split()[-1:], level)
 
@@ -130,15 +134,16 @@ def _only_class(fields: Fields, level: int | None) -> dict[str, int]:
 def _expertise(fields: Fields, rules: Ruleset) -> Iterator[str]:
     """What a feature such as "Expertise (Stealth, Thieves' Tools)" lists. A description lists nothing."""
     for entry in fields.items("features"):
-        if listed := re.fullmatch(r"(?i)expertise\b(?: in\b)?(.+)", Item(entry, "features").text[:200]):
-            parts = filter(squash, re.split(r"[,;/&]|\band\b", listed[1]))
+        text = Item(entry, "features").text[:200].lower()
+        if text.startswith("expertise"):
+            parts = filter(squash, re.split(r"[,;/&]|^expertise(?: in\b)?|\band\b", text))
             names = [rules.skill_keys.get(squash(it)) or rules.tool_keys.get(tool_key(it)) for it in parts]
             yield from filter(None, names if all(names) else ())
 
 
 def _tool_within(written: str, rules: Ruleset) -> str | None:
     """ "Musical instrument (lute)" is the lute, and "Playing cards" the playing card set."""
-    for part in re.split(r"[(:]| - ", written[:200]):
+    for part in pieces(written):
         if name := rules.tool_keys.get(tool_key(part)) or rules.tool_keys.get(tool_key(f"{part} kit")):
             return name
     return None

@@ -11,7 +11,8 @@ from rollfor.names import fold, matches, nearest, pick, squash, unknown
 from rollfor.rules.character import Character
 from rollfor.rules.effects import RollKind
 from rollfor.rules.holdings import title
-from rollfor.rules.ruleset import Ruleset, tool_key
+from rollfor.rules.ruleset import Ruleset
+from rollfor.rules.wording import tool_key
 
 LONGEST_WORDS = 2000
 # Words that begin a name or look like one, but which a player means as an action.
@@ -21,7 +22,7 @@ _ORDINARY = """
     leaning earning leaping yearning natural mature medicate strengthen stretch disguise forge forgery
     poison cook brew paint weave tinker smith navigate concentrate initiate death story reception
     """.split()  # noqa: SIM905
-_SAVE = re.compile(r"(?:(.+) (?:save|saves|saving throw)|(?:save|saving throw)(?: vs)? (.+))")
+_SAVE = r"(?:(.+) (?:save|saves|saving throw)|(?:save|saving throw)(?: vs)? (.+))"
 
 
 class Subject(Struct, frozen=True, omit_defaults=True):
@@ -104,7 +105,7 @@ def _typed_subject(what: str, rules: Ruleset, own_tools: tuple[str, ...]) -> Sub
 
 
 def _save(words: str, rules: Ruleset) -> Subject | None:
-    save = _SAVE.fullmatch(words)
+    save = re.fullmatch(_SAVE, words)
     if not save:
         return None
     name = save[1] or save[2]

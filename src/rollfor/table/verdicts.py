@@ -84,6 +84,7 @@ def attempts(entry: Entry) -> list[Attempt]:
                 natural=None if throw.plan.fails else natural,
                 words=entry.words if index == 0 or entry.kind == "group" else None,
                 has_hp=throw.has_hp,
+                has_sheet=throw.file is not None,
                 automatic=bool(throw.plan.fails),
             )
         )
