@@ -70,6 +70,25 @@ def test_name_and_level_are_found(tmp_path, opening):
     assert (sheet["name"], sheet["level"], sheet["skills"]) == ("Ilse Marrow", 5, RANKS)
 
 
+@pytest.mark.parametrize(
+    ("subtitle", "race"),
+    [
+        ("Level 5 Halfling Rogue", "Halfling"),
+        ("*5th-level Wood Elf Rogue*", "Wood Elf"),
+        ("Half-Elf Rogue 5", "Half-Elf"),
+        ("Level 5 Human Rogue\n\nShe once robbed a dwarf cleric.", None),
+    ],
+)
+def test_a_subtitles_race_comes_along(tmp_path, subtitle, race):
+    assert read(tmp_path, f"# Ilse\n{subtitle}\n\n{SCORES}{SKILLS}").sheet.get("race") == race
+
+
+def test_a_sheet_inside_a_markdown_fence(tmp_path):
+    skills = "```skills\nproficiencies: [perception, sleight of hand]\nexpertise: [stealth]\n```"
+    imported = read(tmp_path, f"````markdown\n{HEAD}{SCORES}{skills}\n````\n")
+    assert (imported.sheet["name"], totals(imported)) == ("Ilse Marrow", TOTALS)
+
+
 def test_a_nameless_sheet_is_named_for_its_folder(tmp_path):
     (tmp_path / "ilse").mkdir()
     imported = read(tmp_path / "ilse", f"Level: 5\n\n{SCORES}{SKILLS}", "character-sheet.md")

@@ -51,7 +51,13 @@ def split_front_matter(text: str) -> tuple[str, str]:
 def outline(text: str) -> list[Block]:
     text = _WIKI_LINK.sub(lambda link: "" if link[1] else link[2], _COMMENT.sub("", text))
     builder = _Outline()
-    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(text)
+    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    # A sheet copied from a chat or a manual stands inside a `markdown` fence.
+    tokens = [
+        inner
+        for token in parser.parse(text)
+        for inner in (parser.parse(token.content) if token.info.strip() in ("markdown", "md") else [token])
+    ]
     for previous, token in zip([None, *tokens], tokens, strict=False):
         builder.take(token, previous)
     return builder.blocks

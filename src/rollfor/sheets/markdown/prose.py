@@ -20,6 +20,9 @@ _UNPUNCTUATED = re.compile(
 _DASHED = re.compile(r"^([^\W\d][^:|,;()\d]{0,25}) [-–—] (.+)")
 _LEVEL = re.compile(r"\b(?:level|lvl)[.:]? ?(\d{1,2})\b|\b(\d{1,2})(?:st|nd|rd|th)[ -]level\b", re.I)
 _CLASS = re.compile(rf"\b({CLASS_NAMES})\b", re.I)
+_BEFORE_CLASS = re.compile(
+    rf"(?:^|(?<=[\d|—–] )|(?<=level ))(?!level )((?:[a-z-]+ )?[a-z-]+) (?:{CLASS_NAMES})\b", re.I
+)
 _SHEET_WORDS = re.compile(
     r"\b(?:(?:d&d|dnd|5e|whirlwind|player|pc) )*(?:characters?(?: sheet| profile| record)?|sheet)\b|"
     r"\b(?:d&d|dnd) ?5e\b",
@@ -49,6 +52,7 @@ def read_prose(blocks: list[Block], draft: Draft, words: Vocabulary) -> None:
     read_details(facts, draft, words)
     if draft.level is None and not draft.classes:
         _read_opening(blocks, draft)
+    draft.race = draft.race or _race_in_opening(blocks, words)
     _read_possessions(blocks, draft)
 
 
@@ -146,6 +150,16 @@ def _read_opening(blocks: list[Block], draft: Draft) -> None:
             if level := _LEVEL.search(part):
                 draft.level = int(level[1] or level[2])
                 return
+
+
+def _race_in_opening(blocks: list[Block], words: Vocabulary) -> str:
+    """The race in a subtitle such as "Level 4 Halfling Rogue", if the rules give it anything."""
+    races = {f" {fold(race)} " for effect in words.rules.effects.values() for race in effect.races}
+    for block in blocks[:_OPENING_LINES]:
+        found = None if block.language or len(block.text) > 120 else _BEFORE_CLASS.search(block.text)
+        if found and any(race in f" {fold(found[1])} " for race in races):
+            return found[1]
+    return ""
 
 
 def _read_possessions(blocks: list[Block], draft: Draft) -> None:
