@@ -2,13 +2,14 @@
 
 import random
 import re
+import string
 import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from rollfor.referee.encoder import NO_CHECK, WORD_STEPS
+from rollfor.referee.encoder import MARKS, NO_CHECK, UNREADABLE, VAGUE
 from rollfor.referee.words import split_words
 
 HERE = Path(__file__).parent
@@ -27,8 +28,27 @@ PLAIN_APPROACHES = {
     "knowledge": ["arcana", "history", "nature", "religion", "intelligence"],
     "senses": ["perception", "insight"],
 }
-_MARKED = re.compile(r"\[(-|\+\+|\+)([^\]]+)\]")
-_MARK_STEPS = {"-": -1.0, "+": 1.0, "++": 2.0}
+_MARKED = re.compile(r"\[(\+\+|[-+><!])([^\]]+)\]")
+_SIGNS = dict(zip(("", "-", "+", "++", ">", "<", "!"), MARKS, strict=True))
+_SIMPLE_DEED = re.compile(
+    r"I (?!am|do|ca|w[aio]|have|try|'|just|need|think|know|let|keep|use)([a-z]+ [a-z ']{5,40})\.?"
+)
+# {0} is a deed that the player rules out, and {1} the one that counts.
+_REFUSALS = (
+    "I don't {0}, I {1}",
+    "I do not {0}. I {1}",
+    "I won't {0}; instead I {1}",
+    "Rather than {0}, I {1}",
+    "I {1} rather than {0}",
+    "I {1}, but I don't {0}",
+    "I was going to {0}, but I {1} instead",
+    "I'm not going to {0}, I'm going to {1}",
+    "I {0}. No, wait, scratch that. I {1}",
+    "While the others {0}, I {1}",
+    "I can't {0}, so I {1}",
+)
+_INACTIONS = ("I don't {}", "I do not {}", "I decide not to {}", "I refuse to {}", "I'm not going to {}")
+_SEQUENCES = ("I {} and then {}", "I {}, then I {}", "I {}. After that I {}")
 _TALK = re.compile(
     r"\?|\b(?:going to|gonna|wanna|i'd like|i would like|i want to|i'll|we'll|okay|all right|alright|yeah"
     r"|um|uh|kind of|sort of|can i|do i|could i|let's|let me|i guess|actually)\b",
@@ -44,7 +64,7 @@ class Example(NamedTuple):
 
     @property
     def held_out(self) -> bool:
-        return self.source != "everyday" and held_out(self.text)
+        return self.source not in ("everyday", "routine") and held_out(self.text)
 
 
 class Trade(NamedTuple):
@@ -94,17 +114,47 @@ def trades() -> list[Trade]:
     ]
 
 
-def marked_difficulty() -> list[tuple[str, list[int]]]:
-    """Each line of difficulty.txt without its marks, and each word's index in WORD_STEPS."""
-    rows = []
-    for _, line in _sections(HERE / "difficulty.txt"):
-        parts = _MARKED.split(line)
-        classes = [0] * len(split_words(parts[0]))
-        for mark, marked, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
-            classes += [WORD_STEPS.index(_MARK_STEPS[mark])] * len(split_words(marked))
-            classes += [0] * len(split_words(plain))
-        rows.append((_MARKED.sub(r"\2", line), classes))
-    return rows
+def made_up(rows: list[Example], chance: random.Random) -> list[Example]:
+    """Fresh examples put together from the written ones: refusals, sequences, and random letters."""
+    deeds = [
+        row._replace(text=deed[1])
+        for row in rows
+        if row.label not in (None, VAGUE, UNREADABLE, "resist") and (deed := _SIMPLE_DEED.fullmatch(row.text))
+    ]
+    routine = [deed for deed in deeds if deed.label == NO_CHECK]
+    checks = [deed for deed in deeds if deed.label != NO_CHECK]
+    made = []
+    for _ in range(300):
+        refused, deed = chance.choice(checks), chance.choice(deeds)
+        made.append(deed._replace(text=chance.choice(_REFUSALS).format(refused.text, deed.text)))
+    for _ in range(120):
+        deed = chance.choice(checks)
+        both = chance.sample([deed.text, chance.choice(routine).text], 2)
+        made.append(deed._replace(text=chance.choice(_SEQUENCES).format(*both)))
+    for _ in range(70):
+        # Two checks in one breath are taught as either, so that the referee asks.
+        first, second = chance.sample(checks, 2)
+        text = chance.choice(_SEQUENCES).format(first.text, second.text)
+        made += [first._replace(text=text), second._replace(text=text)]
+    for deed in chance.sample(checks, 60):
+        made.append(Example(chance.choice(_INACTIONS).format(deed.text), NO_CHECK, None, deed.source))
+    for _ in range(40):
+        noise = ["".join(chance.choices(string.ascii_lowercase, k=chance.randint(3, 8))) for _ in range(4)]
+        made.append(Example(" ".join(noise[: chance.randint(1, 4)]), UNREADABLE, None, "noise"))
+    return made
+
+
+def marked_lines() -> list[str]:
+    return [line for name in ("difficulty.txt", "circumstances.txt") for _, line in _sections(HERE / name)]
+
+
+def unmarked(line: str) -> tuple[str, list[int]]:
+    """The line without its marks, and each word's index in MARKS."""
+    parts = _MARKED.split(line)
+    classes = [0] * len(split_words(parts[0]))
+    for sign, marked, plain in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        classes += [MARKS.index(_SIGNS[sign])] * len(split_words(marked)) + [0] * len(split_words(plain))
+    return _MARKED.sub(r"\2", line), classes
 
 
 @cache
@@ -120,7 +170,7 @@ def vary(example: Example, chance: random.Random) -> str:
             text = f"{chance.choice(_asides('Before'))} {text}"
         if chance.random() < 0.1:
             text = f"{text} {chance.choice(_asides('After'))}"
-    elif example.label != NO_CHECK and chance.random() < 0.12:
+    elif example.label not in (NO_CHECK, UNREADABLE) and chance.random() < 0.12:
         text = f"{text.rstrip('.')} {chance.choice(_asides('Circumstance'))}"
     return _roughen(text, chance)
 

@@ -1,21 +1,21 @@
 """What a network is taught: one loss for each of its heads, and one for copying a teacher."""
 
 import random
-import re
 
 import data
 import torch
-from network import Network, padded
+from network import Network
 from torch.nn.functional import cosine_similarity, cross_entropy, normalize, softplus
 
-from rollfor.referee.encoder import APPROACHES
-from rollfor.referee.evidence import listed_cues
+from rollfor.referee.encoder import APPROACHES, MARKS, NO_CHECK, UNREADABLE
+from rollfor.referee.evidence import Cue, listed_cues
 from rollfor.referee.words import split_words
 
 BATCH = 32
 IGNORED = -100
 TEACHER_HEAT = 2.0
-_MAYBE_A_TRADE = re.compile("[a-z]{3,}(?:er|or|ist|man|ian|smith|ant|ess)")
+# Most words are evidence of nothing, and would otherwise drown those that are.
+_MARK_WEIGHTS = torch.tensor([0.5] + [1.0] * (len(MARKS) - 1))
 
 
 class Lessons:
@@ -24,74 +24,58 @@ class Lessons:
     def __init__(self, network: Network, rows: list[data.Example], chance: random.Random):
         self.network, self.rows, self.chance = network, rows, chance
         (self.meanings,) = network.predict([row.text for row in rows], "whole")
+        self.places = {row.text: index for index, row in enumerate(rows)}
         self.trades, self.related = self._widened_trades()
-        self.marked = data.marked_difficulty()
-        self.plain = [
-            row.text
-            for row in rows
-            if row.label
-            and len(row.text) < 70
-            and not listed_cues(row.text, split_words(row.text), row.label)
-        ]
-        self.words = [piece for piece in network.vocabulary if piece.isalpha() and len(piece) > 3]
-        self.trade_words = [word for word in self.words if _MAYBE_A_TRADE.fullmatch(word)]
+        self.marked = [data.unmarked(line) for line in data.marked_lines()]
+        self.listed, self.plain = [], []
+        for row in rows:
+            if row.label in (None, UNREADABLE) or len(row.text) > 70:
+                continue
+            words = split_words(row.text)
+            cues = listed_cues(row.text, words, row.label)
+            if cues and row.label != NO_CHECK:
+                self.listed.append((row.text, _listed_marks(cues, len(words))))
+            elif not cues:
+                self.plain.append((row.text, [0] * len(words)))
 
-    def example_loss(self, outputs: dict, batch: list[int]) -> torch.Tensor:
-        rows = [self.rows[index] for index in batch]
-
+    def example_loss(self, outputs: dict, rows: list[data.Example]) -> torch.Tensor:
         def loss(head, classes, wanted):
             targets = torch.tensor([IGNORED if name is None else classes.index(name) for name in wanted])
-            scores = outputs[head][: len(rows)]
-            return cross_entropy(scores, targets, label_smoothing=0.02, reduction="sum") / len(rows)
+            return cross_entropy(outputs[head], targets, label_smoothing=0.02, reduction="sum") / len(rows)
 
+        written = [index for index, row in enumerate(rows) if row.text in self.places]
+        meanings = self.meanings[[self.places[rows[index].text] for index in written]]
         return (
             loss("label", self.network.labels, [row.label for row in rows])
             + 0.7 * loss("approach", APPROACHES, [row.approach for row in rows])
             + 0.1 * loss("spoken", (False, True), [data.sounds_spoken(row.text) for row in rows])
-            + 3 * _distance(outputs["meaning"][: len(rows)], self.meanings[batch])
+            + 3 * _distance(outputs["meaning"][written], meanings)
         )
 
-    def background_loss(self, teacher: Network | None) -> torch.Tensor:
+    def background_loss(self) -> torch.Tensor:
         """Draw backgrounds toward their own actions and away from those of unrelated trades."""
         picked = self.chance.sample(range(len(self.trades)), BATCH)
         names = [data.vary_background(self.chance.choice(self.trades[i].names), self.chance) for i in picked]
-        names += self.chance.sample(self.trade_words, BATCH) if teacher else []
         actions = [self.chance.choice(self.trades[index].actions) for index in picked]
-        named = self.network(names)["experience"]
-        cosines = normalize(named[:BATCH]) @ normalize(self.network(actions)["experience"]).T
+        named, done = normalize(self.network(names + actions)["experience"]).split(BATCH)
+        cosines = named @ done.T
         own = torch.eye(BATCH, dtype=torch.bool)
         scores = (12 * (cosines - 0.3)).masked_fill(self.related[picked][:, picked] & ~own, -1e4)
         ranking = cross_entropy(scores, torch.arange(BATCH)) + cross_entropy(scores.T, torch.arange(BATCH))
         # Ranking alone would let each background settle at a level of its own; one threshold must serve all.
         level = softplus(-scores[own]).mean() + 2 * softplus(scores[~own]).mean()
-        copying = 4 * _distance(named, teacher.predict(names, "experience")[0]) if teacher else 0
-        return 0.25 * ranking + 0.5 * level + copying
+        return 0.25 * ranking + 0.5 * level
 
-    def difficulty_loss(self) -> torch.Tensor:
-        plain = [(text, [0] * len(split_words(text))) for text in self.chance.sample(self.plain, 6)]
-        rows = self.chance.sample(self.marked, 14) + plain
+    def evidence_loss(self) -> torch.Tensor:
+        sample = self.chance.sample
+        rows = sample(self.marked, 18) + sample(self.listed, 4) + sample(self.plain, 6)
         outputs = self.network([text for text, _ in rows])
         targets = [
-            [classes[owner] if owner >= 0 else IGNORED for owner in owners]
+            classes[owner] if owner >= 0 else IGNORED
             for (_, classes), owners in zip(rows, outputs["owners"], strict=True)
+            for owner in owners
         ]
-        return 1.5 * cross_entropy(outputs["steps"].transpose(1, 2), padded(targets, IGNORED))
-
-    def unlabelled(self, texts: list[str]) -> list[str]:
-        """New texts, of about the same length, on which only the teacher has an opinion."""
-        made = []
-        for text in self.chance.choices(texts, k=BATCH // 4):
-            words = text.split()
-            if self.chance.random() < 0.5:
-                words.insert(self.chance.randint(1, len(words)), self.chance.choice(self.words))
-            else:
-                donor = self.chance.choice(self.marked if self.chance.random() < 0.4 else self.rows)[
-                    0
-                ].split()
-                kept = self.chance.randint(0, len(words) - 1)
-                words[kept:] = donor[-(len(words) - kept) :]
-            made.append(" ".join(words))
-        return made
+        return 1.5 * cross_entropy(outputs["marks"], torch.tensor(targets), _MARK_WEIGHTS)
 
     def _widened_trades(self) -> tuple[list[data.Trade], torch.Tensor]:
         """Each trade with the examples that say much the same as its actions, and which trades overlap."""
@@ -115,14 +99,19 @@ def imitation_loss(outputs: dict, teacher: Network, texts: list[str]) -> torch.T
     def soft(scores, wanted):
         return TEACHER_HEAT * cross_entropy(scores / TEACHER_HEAT, (wanted / TEACHER_HEAT).softmax(-1))
 
-    # The two vocabularies split words alike, so the pieces line up.
-    pieces = padded(outputs["owners"], -1) >= 0
-    return (
-        2 * soft(outputs["label"], taught["label"])
-        + soft(outputs["approach"], taught["approach"])
-        + soft(outputs["steps"][pieces], taught["steps"][pieces])
-        + 3 * _distance(outputs["experience"], taught["experience"])
-    )
+    return 2 * soft(outputs["label"], taught["label"]) + soft(outputs["approach"], taught["approach"])
+
+
+def _listed_marks(cues: list[Cue], count: int) -> list[int]:
+    """What the phrase list says of each word. It is silent on the words next to its phrases."""
+    classes = [0] * count
+    for cue in cues:
+        for index in range(max(cue.first - 1, 0), min(cue.last + 2, count)):
+            classes[index] = classes[index] or IGNORED
+        if cue.effect == "difficulty" and not cue.denied:
+            mark = "easier" if cue.steps < 0 else "harder" if cue.steps < 2 else "much harder"
+            classes[cue.first : cue.last + 1] = [MARKS.index(mark)] * (cue.last + 1 - cue.first)
+    return classes
 
 
 def _distance(vectors: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:

@@ -7,12 +7,12 @@ import torch
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
-from rollfor.referee.encoder import APPROACHES, MOST_PIECES, WORD_STEPS
+from rollfor.referee.encoder import APPROACHES, MARKS, MOST_PIECES
 from rollfor.referee.words import CLOSING, OPENING, UNKNOWN, encode, split_words
 
 # The heads read a unit vector, whose parts are small. Export folds this factor into their weights.
 HEAD_GAIN = 10.0
-EXPERIENCE_WIDTH = 768  # The teacher's width, so that the student can copy its vectors.
+_ROW = 48
 _LAYER_PARTS = {
     "query": "attention.self.query",
     "key": "attention.self.key",
@@ -28,7 +28,10 @@ class Network(nn.Module):
     def __init__(self, pretrained: str, labels: list[str]):
         super().__init__()
         self.labels = labels
-        self.body = AutoModel.from_pretrained(pretrained, attention_probs_dropout_prob=0.0)
+        # On a CPU, plain attention without dropout trains about twice as fast.
+        self.body = AutoModel.from_pretrained(
+            pretrained, attn_implementation="eager", attention_probs_dropout_prob=0.0
+        )
         self.body.embeddings.requires_grad_(False)
         tokenizer = AutoTokenizer.from_pretrained(pretrained)
         pieces = sorted(tokenizer.get_vocab().items())
@@ -37,32 +40,34 @@ class Network(nn.Module):
             OPENING: tokenizer.cls_token_id,
             CLOSING: tokenizer.sep_token_id,
         } | {piece: index for piece, index in pieces if piece.isascii() and not piece.startswith("[")}
-        self.padding = tokenizer.pad_token_id
+        self.first_position = getattr(self.body.embeddings, "padding_idx", -1) + 1
         width = self.body.config.hidden_size
         sizes = {"label": len(labels), "approach": len(APPROACHES), "spoken": 2}
         self.heads = nn.ModuleDict({name: nn.Linear(width, size) for name, size in sizes.items()})
-        for name, size in (("meaning", width), ("experience", EXPERIENCE_WIDTH)):
-            self.heads[name] = nn.Linear(width, size)
+        for name in ("meaning", "experience"):
+            self.heads[name] = nn.Linear(width, width)
             nn.init.eye_(self.heads[name].weight)
             nn.init.zeros_(self.heads[name].bias)
-        self.steps = nn.Linear(width, len(WORD_STEPS))
+        self.marks = nn.Linear(width, len(MARKS))
 
     def forward(self, texts: list[str]) -> dict:
         encoded = [encode(split_words(text), self.vocabulary, MOST_PIECES) for text in texts]
-        ids = padded([pieces for pieces, _ in encoded], self.padding)
-        mask = ids != self.padding
+        ids, positions, text_of, places = _packed([pieces for pieces, _ in encoded])
+        apart = (text_of[:, None, :, None] != text_of[:, None, None, :]) * -1e4
         with torch.autocast("cpu"):
-            states = self.body(input_ids=ids, attention_mask=mask).last_hidden_state.float()
-        whole = nn.functional.normalize((states * mask[..., None]).sum(1))
+            states = self.body.embeddings(input_ids=ids, position_ids=positions + self.first_position)
+            states = self.body.encoder(states, attention_mask=apart)[0]
+        states = states.float().flatten(0, 1)[places]
+        sums = torch.zeros(len(texts), states.shape[1]).index_add(0, text_of.flatten()[places], states)
+        whole = nn.functional.normalize(sums)
         outputs = {name: head(whole * HEAD_GAIN) for name, head in self.heads.items()}
-        return outputs | {"whole": whole, "steps": self.steps(states), "owners": [row for _, row in encoded]}
+        return outputs | {"whole": whole, "marks": self.marks(states), "owners": [row for _, row in encoded]}
 
     @torch.no_grad()
     def predict(self, texts: list[str], *heads: str) -> list[torch.Tensor]:
         self.eval()
-        order = torch.tensor([len(text) for text in texts]).argsort()
-        batches = [self([texts[index] for index in batch]) for batch in order.split(64)]
-        return [torch.cat([batch[head] for batch in batches])[order.argsort()] for head in heads]
+        batches = [self(texts[start : start + 64]) for start in range(0, len(texts), 64)]
+        return [torch.cat([batch[head] for batch in batches]) for head in heads]
 
     @torch.no_grad()
     def export(self, path: Path) -> None:
@@ -96,9 +101,31 @@ class Network(nn.Module):
                 norm(f"{number}.{name}", layer.get_submodule(place))
         for name, head in self.heads.items():
             matrix(name, head.weight * HEAD_GAIN, head.bias)
-        matrix("steps", self.steps.weight, self.steps.bias)
+        matrix("marks", self.marks.weight, self.marks.bias)
         np.savez(path, **arrays)
 
 
-def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
-    return nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), batch_first=True, padding_value=filler)
+def _packed(texts: list[list[int]]) -> list[torch.Tensor]:
+    """Texts laid end to end in rows, which wastes far less than padding each one.
+
+    Gives each cell's piece, position and text (-1 for none), then the texts' cells in their own order.
+    """
+    width = max(_ROW, *map(len, texts))
+    used: list[int] = []
+    starts = [0] * len(texts)
+    for index in sorted(range(len(texts)), key=lambda index: -len(texts[index])):
+        row = next((row for row, count in enumerate(used) if count + len(texts[index]) <= width), len(used))
+        used += [0] * (row == len(used))
+        starts[index] = row * width + used[row]
+        used[row] += len(texts[index])
+    cells = [
+        (starts[index] + position, piece, position, index)
+        for index, text in enumerate(texts)
+        for position, piece in enumerate(text)
+    ]
+    places, *columns = torch.tensor(cells).T
+    grids = [
+        torch.full((len(used) * width,), filler).index_put((places,), column).view(-1, width)
+        for column, filler in zip(columns, (0, 0, -1), strict=True)
+    ]
+    return [*grids, places]

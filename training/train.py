@@ -25,28 +25,26 @@ def fit(
     network: Network, rows: list[data.Example], epochs: int, rate: float, teacher: Network | None
 ) -> None:
     lessons = Lessons(network, rows, chance)
-    heads = [*network.heads.parameters(), *network.steps.parameters()]
+    heads = [*network.heads.parameters(), *network.marks.parameters()]
     body = [weight for weight in network.body.parameters() if weight.requires_grad]
     optimizer = torch.optim.AdamW([{"params": body, "lr": rate}, {"params": heads, "lr": 1e-3}], fused=True)
-    steps = epochs * (len(rows) // BATCH + 1)
+    courses = [rows + data.made_up(rows, chance) for _ in range(epochs)]
+    steps = sum(len(course) // BATCH for course in courses)
     schedule = get_linear_schedule_with_warmup(optimizer, steps // 15, steps)
-    for epoch in range(epochs):
+    for epoch, course in enumerate(courses):
         network.train()
-        # Texts of like length share a batch, which saves padding.
-        order = sorted(range(len(rows)), key=lambda index: len(rows[index].text) * chance.uniform(0.75, 1.25))
-        batches = [order[start : start + BATCH] for start in range(0, len(order), BATCH)]
-        chance.shuffle(batches)
-        for batch in batches:
-            texts = [data.vary(rows[index], chance) for index in batch]
-            unlabelled = lessons.unlabelled(texts) if teacher else []
-            outputs = network(texts + unlabelled)
+        chance.shuffle(course)
+        for end in range(BATCH, len(course) + 1, BATCH):
+            batch = course[end - BATCH : end]
+            texts = [data.vary(row, chance) for row in batch]
+            outputs = network(texts)
             loss = lessons.example_loss(outputs, batch)
             if teacher:
-                loss += imitation_loss(outputs, teacher, texts + unlabelled)
+                loss += imitation_loss(outputs, teacher, texts)
+            if chance.random() < 0.25:
+                loss += lessons.background_loss()
             if chance.random() < 0.3:
-                loss += lessons.background_loss(teacher)
-            if chance.random() < 0.3:
-                loss += lessons.difficulty_loss()
+                loss += lessons.evidence_loss()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(body, 1.0)
             optimizer.step()

@@ -2,12 +2,12 @@
 
 import math
 
-from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, VAGUE, Reading, read
+from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, UNREADABLE, VAGUE, Reading, read
 from rollfor.rules import Ruleset
 from rollfor.rules.ruleset import Topic
 
 # At a real table most calls are for these two, far more than among the training examples.
-_TABLE_PRIOR = {"perception": 2.0, "investigation": 1.3}
+TABLE_PRIOR = {"perception": 2.0, "investigation": 1.3}
 _MOST_EXAMPLES = 40
 # Likeness is a cosine. At _ALIKE, an example and the classifier have an equal say.
 _ALIKE, _ALIKE_SPREAD = 0.55, 0.04
@@ -18,7 +18,7 @@ def label_chances(reading: Reading) -> dict[str, float]:
     """The classifier's chances, leaning toward what tables really call for as far as this is table talk."""
     return _shares(
         {
-            label: chance * _TABLE_PRIOR.get(label, 1) ** reading.spoken
+            label: chance * TABLE_PRIOR.get(label, 1) ** reading.spoken
             for label, chance in reading.labels.items()
         }
     )
@@ -45,7 +45,7 @@ def check_chances(reading: Reading, rules: Ruleset) -> dict[str, float]:
 
 def not_checks(rules: Ruleset) -> list[str]:
     """The classifier's labels that lead to no skill or ability under these rules."""
-    return [NO_CHECK, VAGUE, RESIST] + ([] if rules.attacks_are_checks else [ATTACK])
+    return [NO_CHECK, VAGUE, RESIST, UNREADABLE] + ([] if rules.attacks_are_checks else [ATTACK])
 
 
 def _examples(name: str, topic: Topic) -> list[Reading]:

@@ -1,18 +1,17 @@
 """Whether to roll, to ask, or to let the action pass without a check."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rollfor.names import fold
 from rollfor.referee.choice import check_chances, label_chances, not_checks
-from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, VAGUE, Reading, read
+from rollfor.referee.claims import Claim
+from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, UNREADABLE, VAGUE, Reading, read
 from rollfor.referee.ruling import Kind
 from rollfor.rules import Ruleset
 from rollfor.rules.holdings import title
 
 # Table talk is further from the training examples than typed actions are, so it must clear a higher bar.
-SURE_TYPED, SURE_SPOKEN = 0.75, 0.85
+SURE_TYPED, SURE_SPOKEN = 0.75, 0.93
 SURE_NO_CHECK = 0.55
 
 _NO_CHECK_REASONS = {
@@ -20,18 +19,10 @@ _NO_CHECK_REASONS = {
     ATTACK: "This is an attack roll, not a skill check, so nothing is rolled.",
     RESIST: 'This calls for a saving throw, not a skill check. Name the save, as in "wis save".',
 }
-_CLAIMS = (
-    r"\b(?:use|uses|using|roll|rolls|rolling|with|via)(?: an?| my| his| her| their)? ({names})"
-    r"(?: skill| check| roll)?(?: to\b|(?= on\b| for\b| and\b| so\b|,? i\b|[.?!]*$))",
-    r"\b(?:(?:make|do|try|roll|get|attempt) )?(?:an? )?({names}) (?:check|roll)\b(?: to\b)?",
-    r"^({names})(?: ?[:,] | to )",
-)
-_SAYS_NOTHING = re.compile(
-    "(?:(?:i|id|ill|im|we|can|could|may|want|wanna|would|like|going|gonna|to|let|me|okay|ok|so|please|just"
-    "|quick|on|for|him|her|it|them|that|this|here) )*"
-)
 # A player who names a check makes it this many times likelier.
 _CLAIM_WEIGHT = 30
+# "I use Intimidation to convince him" says how he is to be convinced, so it is no misfit.
+_WAYS_OF = {"intimidation": "persuasion", "deception": "persuasion"}
 
 
 class Decision(NamedTuple):
@@ -42,23 +33,24 @@ class Decision(NamedTuple):
     question: str | None = None
 
 
-def decide(action: str, rules: Ruleset, chosen: str | None) -> Decision:
+def decide(claim: Claim, rules: Ruleset, chosen: str | None) -> Decision:
     if chosen is not None:
-        ranked = _first(chosen, check_chances(read(action), rules))
+        ranked = _first(chosen, check_chances(read(claim.deed), rules))
         return Decision("ruling", ranked, 1.0, f"The GM chose {title(chosen)}.")
-    if claim := _claim(action, rules):
-        return _judge_claim(*claim, rules)
-    return _judge(read(action), rules)
+    if claim.name:
+        return _judge_claim(claim.name, claim, rules)
+    return _judge(read(claim.deed), rules)
 
 
-def doubt_routine(decision: Decision) -> Decision:
+def doubt_routine(decision: Decision, in_scene: Reading, rules: Ruleset) -> Decision:
     """For a hard scene: what sounded routine becomes a question, and anything else stands."""
     if decision.reason != _NO_CHECK_REASONS[NO_CHECK]:
         return decision
-    return decision._replace(
-        kind="question",
-        reason="It sounds routine, but the scene is hard.",
-        question=f"Does the scene make this worth a check? If so: {_either(decision.ranked)}?",
+    chances = check_chances(in_scene, rules)
+    ranked = list(chances)
+    question = f"Does the scene make this worth a check? If so: {_either(ranked)}?"
+    return Decision(
+        "question", ranked, chances[ranked[0]], "It sounds routine, but the scene is hard.", question
     )
 
 
@@ -78,6 +70,9 @@ def _judge(reading: Reading, rules: Ruleset) -> Decision:
     elif other == VAGUE:
         reason = "The goal or the approach is unclear."
         question = "What is the character trying to achieve, and how? Or choose"
+    elif other == UNREADABLE:
+        reason = "The offline referee can't read this as an action in English."
+        question = "What does the character try, in plain English? Or choose"
     elif other == RESIST and not rules.saves:
         reason, question = "Resisting fits no one check plainly.", "What does the character resist with"
     elif other_chance >= SURE_NO_CHECK:
@@ -87,30 +82,19 @@ def _judge(reading: Reading, rules: Ruleset) -> Decision:
     return Decision("question", ranked, best, reason, f"{question}: {_either(ranked)}?")
 
 
-def _claim(action: str, rules: Ruleset) -> tuple[str, str] | None:
-    """The skill or ability that the player asks for by name, and the deed: the words without that request."""
-    names = {fold(name): name for name in (*rules.skills, *rules.abilities)}
-    either = "|".join(re.escape(name) for name in sorted(names, key=len, reverse=True))
-    for pattern in _CLAIMS:
-        claim = re.search(pattern.format(names=either), action, re.IGNORECASE)
-        if claim and fold(claim[1]) in names:
-            return names[fold(claim[1])], f"{action[: claim.start()]} {action[claim.end() :]}".strip()
-    return None
-
-
-def _judge_claim(claimed: str, deed: str, rules: Ruleset) -> Decision:
+def _judge_claim(claimed: str, claim: Claim, rules: Ruleset) -> Decision:
     """The GM chooses the check, so a player's request stands only if it fits the deed."""
-    reading = read(deed)
+    reading = read(claim.deed)
     chances = check_chances(reading, rules)
     ranked = list(chances)
     granted = f"The player asks for {title(claimed)}, and nothing said is against it."
-    if _SAYS_NOTHING.fullmatch("".join(f"{word} " for word in fold(deed).split())):
+    if claim.is_bare:
         return Decision("ruling", _first(claimed, ranked), 1.0, granted)
 
     # Naming an ability is a request for any of its skills too.
     its_skills = [name for name, skill in rules.skills.items() if skill.ability == claimed]
     family = [name for name in ranked if name == claimed or name in its_skills]
-    fit = sum(chances[name] for name in family)
+    fit = sum(chances[name] for name in family) + chances.get(_WAYS_OF.get(claimed, ""), 0)
     against = max(1 - fit - label_chances(reading)[VAGUE], 0)
     support = _CLAIM_WEIGHT * fit + label_chances(reading)[VAGUE]
     confidence = support / (support + against)

@@ -1,61 +1,72 @@
-"""From evidence to a DC with its reason, and to the time that an attempt takes."""
+"""From evidence to a DC with its reason."""
 
 import re
 from collections.abc import Mapping
 
 from rollfor.referee.evidence import Cue
+from rollfor.rules import Ruleset
 
-_STATED_DC = re.compile(r"\bDC(?: of| is|:)? ?(\d{1,2})\b", re.IGNORECASE)
-_MOST_QUOTED = 3
-_UNIT_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400}
-_AMOUNTS = {
-    **{"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9},
-    **{"ten": 10, "twelve": 12, "fifteen": 15, "twenty": 20, "thirty": 30, "forty": 40},
-    **{"a": 1, "an": 1, "the next": 1, "half an": 0.5, "a couple": 2, "a couple of": 2, "a few": 3},
-}
-_STATED_TIME = re.compile(
-    r"\b(?:for|spends?|spending|takes?|taking|over)(?: about| around| like| the next)? "
-    rf"(\d{{1,3}}|{'|'.join(_AMOUNTS)}) (?:full |whole |good )?"
-    rf"({'|'.join(_UNIT_SECONDS)})s?\b(?![-'’]| old| ago)",
-    re.IGNORECASE | re.ASCII,
+STATED_DC = r"(?<!not )\b(?:DC|difficulty(?: class)?)(?: of| is|:| ?=)? ?(\d{1,4})\b"
+# A whole clause that gives a rung: "Very hard", "This is an easy climb", but not "The ground is hard".
+_STATED_RUNG = (
+    r"(?:^|[.,;:!] |\bDC )"
+    r"(?:(?:this|it|that)(?: one)?(?: is|['’]s| (?:should|will|would) be) |(?:make|call) it )?"
+    r"(?:an? (RUNG) \w+|(RUNG)(?: difficulty| check| DC)?)(?=[.,;!]|$)"
 )
+_MOST_QUOTED = 3
 
 
-def set_dc(
-    ladder: Mapping[str, int], medium: int, cues: list[Cue], scene_cues: list[Cue], scene: str
-) -> tuple[int, str]:
-    """The DC and a line that quotes what moved it. Evidence in the GM's scene replaces the player's."""
-    if stated := _STATED_DC.search(scene):
-        return int(stated[1]), f'the scene says "{stated[0]}"'
+def set_dc(rules: Ruleset, cues: list[Cue], scene_cues: list[Cue], scene: str) -> tuple[int, str]:
+    """The DC and a line that quotes what moved it."""
+    if stated := _stated(rules, scene):
+        return stated[0], f'{_rung(rules.ladder, stated[0])}, as the scene says "{stated[1]}"'
     from_scene = [cue for cue in scene_cues if cue.effect == "difficulty"]
-    evidence = from_scene or [cue for cue in cues if cue.effect == "difficulty"]
-    moving = list({cue.quote.lower(): cue for cue in evidence if not cue.denied}.values())
+    from_words = [cue for cue in cues if cue.effect == "difficulty" and not _overruled(cue, from_scene)]
+    evidence = from_words + from_scene
+    moving = {cue.quote.lower(): cue for cue in evidence if not cue.denied}.values()
     harder = [cue for cue in moving if cue.steps > 0]
     easier = [cue for cue in moving if cue.steps < 0]
-    dc = _climb(sorted({*ladder.values(), medium}), medium, _combined(harder) - _combined(easier))
+    medium = rules.default_dc
+    dc = _climb(sorted({*rules.ladder.values(), medium}), medium, _combined(harder) - _combined(easier))
 
-    where = " in the scene" if from_scene else ""
+    def quoted(found: list[Cue]) -> str:
+        strongest = sorted(found, key=lambda cue: -abs(cue.steps))[:_MOST_QUOTED]
+        sources = (
+            ([cue for cue in strongest if cue not in from_scene], ""),
+            ([cue for cue in strongest if cue in from_scene], " in the scene"),
+        )
+        return " and ".join(
+            " and ".join(f'"{cue.quote}"' for cue in some) + where for some, where in sources if some
+        )
+
     if not evidence:
         why = "as nothing said makes it easier or harder"
-    elif not moving:
-        why = f"given {_quoted(evidence)}{where}"
+    elif not harder and not easier:
+        why = f"given {quoted(evidence)}"
     elif dc == medium and harder and easier:
-        why = f"with {_quoted(harder)} offset by {_quoted(easier)}{where}"
+        why = f"with {quoted(harder)} offset by {quoted(easier)}"
     else:
         cause, despite = (harder, easier) if dc > medium or not easier else (easier, harder)
-        why = f"because of {_quoted(cause)}{where}" + (f", despite {_quoted(despite)}" if despite else "")
-    return dc, f"{_rung(ladder, dc)}, {why}"
+        why = f"because of {quoted(cause)}" + (f", despite {quoted(despite)}" if despite else "")
+    return dc, f"{_rung(rules.ladder, dc)}, {why}"
 
 
-def stated_seconds(words: str) -> int | None:
-    """The time that the player offers to spend: "I spend two hours in the archives"."""
-    stated = _STATED_TIME.search(words)
-    if not stated:
+def _stated(rules: Ruleset, scene: str) -> tuple[int, str] | None:
+    """The DC that the scene gives outright, as a number or a rung, and the words that give it."""
+    if not scene:
         return None
-    amount, unit = stated[1].casefold(), stated[2].casefold()
-    if unit == "second" and amount == "a":  # "I take a second to look" is a figure of speech.
-        return None
-    return round((_AMOUNTS.get(amount) or int(amount)) * _UNIT_SECONDS[unit]) or None
+    if number := re.search(STATED_DC, scene, re.IGNORECASE | re.ASCII):
+        return rules.dc_named(int(number[1])), number[0]
+    rungs = "|".join(map(re.escape, [*rules.ladder, *rules.ladder_aliases]))
+    if rung := re.search(_STATED_RUNG.replace("RUNG", rungs), scene, re.IGNORECASE | re.ASCII):
+        word = rung[1] or rung[2]
+        return rules.dc_named(word), word
+    return None
+
+
+def _overruled(cue: Cue, from_scene: list[Cue]) -> bool:
+    """The scene strikes out the player's evidence unless all of its own pulls the same way."""
+    return any(cue.steps * (-told.steps if told.denied else told.steps) <= 0 for told in from_scene)
 
 
 def _combined(cues: list[Cue]) -> float:
@@ -75,8 +86,3 @@ def _rung(ladder: Mapping[str, int], dc: int) -> str:
     below = [word for word, value in ladder.items() if value <= dc][-1:]
     above = [word for word, value in ladder.items() if value >= dc][:1]
     return " to ".join(dict.fromkeys(below + above)) or f"DC {dc}"
-
-
-def _quoted(cues: list[Cue]) -> str:
-    strongest = sorted(cues, key=lambda cue: -abs(cue.steps))[:_MOST_QUOTED]
-    return " and ".join(f'"{cue.quote}"' for cue in strongest)

@@ -18,10 +18,10 @@ MODEL_FILE = Path(__file__).with_name("model.npz")
 MOST_PIECES = 256
 ATTENTION_HEADS = 12
 
-NO_CHECK, VAGUE, ATTACK, RESIST = "no check", "vague", "attack", "resist"
+NO_CHECK, VAGUE, ATTACK, RESIST, UNREADABLE = "no check", "vague", "attack", "resist", "unreadable"
 APPROACHES = ("force", "finesse", "charm", "knowledge", "senses")
-WORD_STEPS = (0.0, -1.0, 1.0, 2.0)
-"""The rungs by which a word may move the DC: one class of the `steps` head each."""
+MARKS = ("plain", "easier", "harder", "much harder", "advantage", "disadvantage", "stakes")
+"""What a word may be evidence of."""
 
 
 class Reading(msgspec.Struct):
@@ -29,7 +29,7 @@ class Reading(msgspec.Struct):
 
     words: list[Word]
     labels: dict[str, float]
-    """The chance of each d20 skill and ability, and of no check, vague, attack and resist."""
+    """The chance of each d20 skill and ability, and of no check, vague, attack, resist and unreadable."""
     approaches: dict[str, float]
     """The chance of each broad way of going about it, for games with few attributes."""
     spoken: float
@@ -38,8 +38,8 @@ class Reading(msgspec.Struct):
     """A unit vector; texts that say like things have a large dot product."""
     experience: Array
     """A unit vector; a background and an action that it prepares for have a large dot product."""
-    steps: Array
-    """For each word, the chance of each of WORD_STEPS."""
+    marks: Array
+    """For each word, the chance of each of MARKS."""
 
 
 def softmax(scores: Array) -> Array:
@@ -82,16 +82,16 @@ class Encoder:
             spoken=chances("spoken")[1],
             meaning=_unit(self._linear("meaning", whole)),
             experience=_unit(self._linear("experience", whole)),
-            steps=self._word_steps(states, owners, len(words)),
+            marks=self._word_marks(states, owners, len(words)),
         )
 
-    def _word_steps(self, states: Array, owners: list[int], count: int) -> Array:
-        steps = np.zeros((count, len(WORD_STEPS)), np.float32)
+    def _word_marks(self, states: Array, owners: list[int], count: int) -> Array:
+        marks = np.zeros((count, len(MARKS)), np.float32)
         # Backwards, so that a word of several pieces ends with its first piece's chances.
-        for owner, chances in zip(owners[::-1], softmax(self._linear("steps", states))[::-1], strict=True):
+        for owner, chances in zip(owners[::-1], softmax(self._linear("marks", states))[::-1], strict=True):
             if owner >= 0:
-                steps[owner] = chances
-        return steps
+                marks[owner] = chances
+        return marks
 
     def _attend(self, layer: int, states: Array) -> Array:
         query, key, value = (

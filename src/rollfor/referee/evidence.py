@@ -2,17 +2,29 @@
 
 import tomllib
 from functools import cache
+from itertools import groupby, takewhile
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 
-from rollfor.referee.encoder import WORD_STEPS, Reading
+from rollfor.referee.encoder import MARKS, Reading
 from rollfor.referee.words import Word
 
-Effect = Literal["difficulty", "advantage", "disadvantage", "stakes", "alone", "time"]
+Effect = Literal[
+    "difficulty", "advantage", "disadvantage", "help", "stakes", "alone", "obstacle", "haste", "time"
+]
 
-_MODEL_SURE = 0.6
+_MARK_EFFECTS: dict[str, tuple[Effect, float]] = {
+    "easier": ("difficulty", -1),
+    "harder": ("difficulty", 1),
+    "much harder": ("difficulty", 2),
+    "advantage": ("advantage", 0),
+    "disadvantage": ("disadvantage", 0),
+    "stakes": ("stakes", 0),
+}
+# What the model is less sure of moves the DC by half as much, and is no circumstance at all.
+_SURE, _HALF_SURE = 0.8, 0.5
 
 
 class Cue(msgspec.Struct):
@@ -38,6 +50,8 @@ class _Entry(msgspec.Struct, forbid_unknown_fields=True):
 class _PhraseFile(msgspec.Struct):
     negations: str
     bridges: str
+    spoilers: str
+    small_words: str
     multipliers: dict[str, float]
     groups: dict[str, list[str]]
     cues: list[_Entry]
@@ -80,7 +94,7 @@ def listed_cues(text: str, words: list[Word], label: str) -> list[Cue]:
             here = words[first : first + len(phrase)]
             if first <= taken_until.get(effect, -1) or len(here) < len(phrase):
                 continue
-            if all(found.key in slot for found, slot in zip(here, phrase, strict=True)):
+            if all(found.key in slot or slot == ["*"] for found, slot in zip(here, phrase, strict=True)):
                 taken_until[effect] = last = first + len(phrase) - 1
                 cues.append(Cue(effect, "", first, last, entry.steps, entry.seconds))
     return _in_context(cues, text, words)
@@ -89,30 +103,39 @@ def listed_cues(text: str, words: list[Word], label: str) -> list[Cue]:
 def find_cues(text: str, reading: Reading, label: str) -> list[Cue]:
     """The listed phrases, and the model's own finds where they leave a gap, in the order of the text."""
     listed = listed_cues(text, reading.words, label)
-    counted = [cue for cue in listed if cue.effect in ("difficulty", "advantage", "disadvantage")]
     learned = [
         cue
         for cue in _in_context(_learned_cues(reading), text, reading.words)
-        if not any(cue.first <= other.last and other.first <= cue.last for other in counted)
+        if not any(_competes(cue, other) for other in listed)
     ]
     return sorted(listed + learned, key=lambda cue: cue.first)
 
 
+def _competes(one: Cue, other: Cue) -> bool:
+    """Whether the two would count the same words twice."""
+    on_the_odds = {one.effect, other.effect} <= {"difficulty", "advantage", "disadvantage", "help"}
+    return (on_the_odds or one.effect == other.effect) and one.first <= other.last and other.first <= one.last
+
+
 def _learned_cues(reading: Reading) -> list[Cue]:
-    """Each run of words that the model takes to pull the same way, if it is sure of one of them."""
-    runs: list[list[int]] = []
-    likeliest = [WORD_STEPS[index] for index in reading.steps.argmax(axis=1)]
-    for index, steps in enumerate(likeliest):
-        if steps and not reading.words[index].is_mark:
-            if runs and runs[-1][-1] == index - 1 and likeliest[index - 1] * steps > 0:
-                runs[-1].append(index)
-            else:
-                runs.append([index])
-    return [
-        Cue("difficulty", "", run[0], run[-1], max((likeliest[index] for index in run), key=abs))
-        for run in runs
-        if 1 - reading.steps[run, 0].min() >= _MODEL_SURE
-    ]
+    """Each run of words that the model marks alike, if it is sure enough of one that carries meaning."""
+    words, small = reading.words, _phrase_file().small_words.split()
+    harder, much_harder = MARKS.index("harder"), MARKS.index("much harder")
+    chances = reading.marks.copy()
+    chances[:, harder] += chances[:, much_harder]
+    marks = [0 if word.is_mark else int(row.argmax()) for word, row in zip(words, chances, strict=True)]
+    cues = []
+    for mark, indexes in groupby(range(len(words)), key=marks.__getitem__):
+        run = list(indexes)
+        telling = [index for index in run if words[index].key not in small]
+        if not mark or not telling:
+            continue
+        is_much = mark == harder and reading.marks[telling, much_harder].mean() > 0.5
+        effect, steps = _MARK_EFFECTS[MARKS[much_harder if is_much else mark]]
+        sureness = chances[telling, mark].max()
+        if sureness >= (_HALF_SURE if steps else _SURE):
+            cues.append(Cue(effect, "", run[0], telling[-1], steps if sureness >= _SURE else steps / 2))
+    return cues
 
 
 def _in_context(cues: list[Cue], text: str, words: list[Word]) -> list[Cue]:
@@ -123,7 +146,7 @@ def _in_context(cues: list[Cue], text: str, words: list[Word]) -> list[Cue]:
         negation = _negation_before(words, cue.first)
         if negation is not None:
             cue.first, cue.denied = negation, True
-        elif before == "or" and cue.first - 2 in denied_ends:
+        elif (before == "or" and cue.first - 2 in denied_ends) or _is_spoiled(cue, words):
             cue.denied = True
         elif cue.steps and before in _phrase_file().multipliers:
             cue.steps *= _phrase_file().multipliers[before]
@@ -132,6 +155,11 @@ def _in_context(cues: list[Cue], text: str, words: list[Word]) -> list[Cue]:
             denied_ends.add(cue.last)
         cue.quote = text[words[cue.first].start : words[cue.last].end]
     return cues
+
+
+def _is_spoiled(cue: Cue, words: list[Word]) -> bool:
+    clause = takewhile(lambda word: not word.is_mark, words[cue.last + 1 : cue.last + 4])
+    return cue.effect == "advantage" and any(word.key in _phrase_file().spoilers.split() for word in clause)
 
 
 def _negation_before(words: list[Word], index: int) -> int | None:
