@@ -23,7 +23,7 @@ def test_bad_calls_are_refused_with_the_mend_and_roll_nothing(keep):
         ("check", {**STEALTH, "dc": "tricky"}, "Valid: trivial, easy"),
         ("check", {**STEALTH, "dc": True}, "`dc` should be"),
         ("check", {**STEALTH, "dc": 12.5}, "`dc` should be"),
-        ("check", {**STEALTH, "dc": 10**40}, "Valid: trivial"),
+        ("check", {**STEALTH, "dc": 10**40}, "A DC is from 0 to 1000"),
         ("check", {**STEALTH, "advantage": "the fog"}, "true or false"),
         ("check", {**STEALTH, "help_from": [{"name": "Ilsa"}]}, "a list of names"),
         ("check", {"who": "Kael", "what": "climb " * 10_000}, "2,000 characters"),
