@@ -137,6 +137,7 @@ def test_a_tool_is_read_however_it_is_written(written, typed):
         ({"inventory": ["Plate (in the backpack)", "Dinner plate"]}, False),
         ({"inventory": ["Plate", "Chain Mail"]}, True),
         ({"equipment": ["Ring mail"]}, True),
+        ({"inventory": [{"name": ""}, {"name": None}, "Ring mail"]}, True),
         ({"armor": "Mithral Half Plate"}, False),
         ({"armor": "Chain Shirt"}, False),
     ],

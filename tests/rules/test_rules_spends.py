@@ -175,6 +175,11 @@ def test_a_bardic_die_with_no_size_is_that_of_the_partys_bard(bare, level, sides
     assert table.check("Mira", "nature", use="cutting words", dice=[15, sides]).total == 15 - sides
 
 
+def test_an_opponent_in_the_party_is_offered_the_bards_die_too(bare):
+    table = seat(bare, bard("Bo", 10), sheet(effects=["Bardic Inspiration"]))
+    assert table.contest("Bo", "deception", "Mira", "insight", dice="15,6").opponent.offers[0].chance == 0.2
+
+
 def test_with_bards_of_two_sizes_the_die_must_be_named(bare):
     table = seat(bare, sheet(effects=["Bardic Inspiration"]), bard("Bo", 2), bard("Cy", 10))
     result = table.check("Mira", "nature", dc=15, dice="9")

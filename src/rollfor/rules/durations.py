@@ -1,6 +1,7 @@
 """Lengths of game time, as people type them and as rollfor shows them."""
 
 import re
+from functools import lru_cache
 
 from rollfor.errors import RollforError
 
@@ -23,6 +24,7 @@ _PART = r"\s*(\d{1,12}(?:\.\d{1,6})?|an? |one |half an? )\s*([a-z]+)(?:\s*,|\s+a
 _WORDS = {"a ": 1.0, "an ": 1.0, "one ": 1.0, "half a ": 0.5, "half an ": 0.5}
 
 
+@lru_cache(maxsize=256)
 def parse_duration(text: str) -> int:
     """Seconds in "2h", "1h30m", "10 minutes" or "an hour"."""
     plain = " ".join(text.lower().split())

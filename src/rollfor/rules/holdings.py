@@ -39,7 +39,8 @@ class Item:
         self.entry = entry
         self.fields = Fields(entry if isinstance(entry, dict) else None, place)
         names = (self.fields.get(key) for key in ("name", "item", "condition", "effect", "title"))
-        text = next(filter(None, names), None) if isinstance(entry, dict) else entry or ""
+        blank = "" if "name" in self.fields else None  # an empty row of a form
+        text = next(filter(None, names), blank) if isinstance(entry, dict) else entry or ""
         if not isinstance(text, str):
             raise misread(place, entry, 'a list of names, or of objects with a "name"')
         self.text = " ".join(text.split())

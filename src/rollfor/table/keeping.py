@@ -61,6 +61,7 @@ def _write_off(session: Session, file: str, is_restored: Callable[[Cost], bool])
             owed = [cost for cost in throw.owed if throw.file != file or not is_restored(cost)]
             if owed != throw.owed:
                 throw.owed = owed
+                session.ledger.mark_owing(entry.id, [file], bool(owed))
                 books.store(session, entry, "write-off")
 
 

@@ -219,13 +219,13 @@ def _find_opponent(session: Session, name: str) -> tuple[str | None, Character]:
     if not file and not (monsters and squash(monsters[0]) == squash(name)):
         file = folder.named(name, (CHARACTERS, NPCS))
     if file:
-        return file, character_now(session, file)
+        return file, ready_to_roll(session, file)
     # Among hundreds of monsters a prefix is too easily an accident: "Bob" is no Bobcat.
     if len(monsters) == 1 and f"{monsters[0].lower()} ".startswith(f"{name.lower().strip()} "):
         return None, monster(monsters[0], folder.rules)
     if monsters and squash(monsters[0]) == squash(name):
         return None, monster(monsters[0], folder.rules)
-    known = [folder.name_in(file) for place in (CHARACTERS, NPCS) for file in folder.files(place)]
+    known = [folder.name_in(file) for place in (CHARACTERS, NPCS) for file in folder.sheets(place)]
     guesses = monsters[:6] or list(filter(None, [nearest(name, [*known, *monster_names(folder.rules)])]))
     hint = f" Did you mean {' or '.join(guesses)}?" if guesses else ""
     raise RollforError(
