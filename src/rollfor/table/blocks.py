@@ -180,11 +180,17 @@ def _group(sight: Sight) -> list[Line]:
 
 def _xp(sight: Sight) -> list[Line]:
     entry = sight.entry
-    if not entry.throws or not entry.throws[0].xp or not sight.difficulty:
-        return []
-    each = " each" if entry.kind == "group" else ""
+    throws = entry.throws if entry.kind == "group" else entry.throws[:1]
+    if len({throw.xp for throw in throws}) > 1:
+        earned = ", ".join(f"+{it.xp} XP for {it.plan.character}" for it in throws if it.xp)
+    else:
+        earned = f"+{throws[0].xp} XP{' each' * (entry.kind == 'group')}" if throws and throws[0].xp else ""
     waits = ", paid when it is revealed" if entry.hidden or entry.dc_hidden else ""
-    return [("good", f"+{entry.throws[0].xp} XP{each}{', taken back' if entry.undone else waits}")]
+    return (
+        [("good", earned + (", taken back" if entry.undone else waits))]
+        if earned and sight.difficulty
+        else []
+    )
 
 
 def _afterwards(sight: Sight) -> list[Line]:

@@ -1,5 +1,6 @@
 """A character's sheet and the rules in force, laid out for reading."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -25,6 +26,7 @@ class SheetView(Struct, Shown, kw_only=True):
 
     name: str
     file: str
+    race: str | None
     level: int | None
     abilities: dict[str, int]
     modifiers: dict[str, int]
@@ -33,6 +35,7 @@ class SheetView(Struct, Shown, kw_only=True):
     saves: dict[str, int]
     tools: dict[str, int]
     ranks: dict[str, str]
+    bonuses: list[str]
     passive: dict[str, int]
     backgrounds: list[str]
     hp: dict[str, int | None] | None
@@ -51,6 +54,7 @@ class SheetView(Struct, Shown, kw_only=True):
     def lines(self) -> list[Line]:
         hp = self.hp and "/".join(str(value) for value in self.hp.values() if value is not None)
         facts = [
+            self.race,
             self.level and f"level {self.level}",
             self.proficiency_bonus is not None and f"proficiency {self.proficiency_bonus:+}",
             hp and f"{hp} hp",
@@ -74,6 +78,7 @@ class SheetView(Struct, Shown, kw_only=True):
         lines += [("plain", f"  {''.join(cells[row::half])}".rstrip()) for row in range(half)]
         lists = {
             "Passive": [f"{title(name)} {score}" for name, score in self.passive.items()],
+            "Bonuses": self.bonuses,
             "Backgrounds": self.backgrounds,
             "Armor": [self.armor] if self.armor else [],
             "Conditions": [self._timed(name) for name in self.conditions],
@@ -89,6 +94,16 @@ class SheetView(Struct, Shown, kw_only=True):
         return f"{name} (until {self.ends[name]})" if name in self.ends else name
 
 
+@lru_cache(maxsize=1024)  # an unchanged file gives the same Character, and the web table asks after each roll
+def _totals(character: Character) -> tuple[dict[str, int], ...]:
+    rules, rested = character.rules, standing(character)
+    return (
+        {skill: standing_total(rested, skill) for skill in rules.skills},
+        {ability: standing_total(rested, f"{ability} save") for ability in rules.abilities if rules.saves},
+        {tool: standing_total(rested, tool) for tool in character.tools if tool in rules.tools},
+    )
+
+
 def sheet_view(file: str, data: dict[str, Any], character: Character) -> SheetView:
     rules, fields = character.rules, Fields(data, "sheet")
     listed = {place: [Item(entry, place) for entry in fields.items(place) if entry] for place in ACTIVE_LISTS}
@@ -98,21 +113,21 @@ def sheet_view(file: str, data: dict[str, Any], character: Character) -> SheetVi
         warnings.append(
             f"It doesn't say which is worn of {' and '.join(character.suits)}. Use `set --armor`."
         )
-    rested = standing(character)
+    skills, saves, tools = map(dict, _totals(character))
     alert = replace(character, suits=character.suits[:1])
     return SheetView(
         name=character.name,
         file=file,
+        race=next(filter(None, (Item(fields.get(key), key).text for key in ("race", "species"))), None),
         level=character.level,
         abilities=character.scores,
         modifiers={ability: character.modifier(ability) for ability in rules.abilities},
         proficiency_bonus=character.proficiency_bonus,
-        skills={skill: standing_total(rested, skill) for skill in rules.skills},
-        saves={
-            ability: standing_total(rested, f"{ability} save") for ability in rules.abilities if rules.saves
-        },
-        tools={tool: standing_total(rested, tool) for tool in character.tools if tool in rules.tools},
+        skills=skills,
+        saves=saves,
+        tools=tools,
         ranks={name: _MARKS[rank] for name, rank in character.ranks.items() if rank},
+        bonuses=[f"{title(it.target)} {it.value:+} ({it.source})" for it in character.bonuses],
         passive={
             skill: plan_check(alert, require_subject(f"passive {skill}", rules, character), Request()).flat
             for skill in _PASSIVE_SKILLS
