@@ -158,10 +158,17 @@ def test_the_gm_keeps_the_books(keep, serve, sit, tmp_path):
     gm.locator("#upload").set_input_files(tmp_path / "new.json")
     expect(gm.locator(".member h3").last).to_have_text(name)
 
+    files = gm.evaluate_handle(
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.json')); return data }",
+        json.dumps(sheet | {"name": "Mara"}),
+    )
+    gm.dispatch_event("main", "drop", {"dataTransfer": files})
+    expect(gm.get_by_role("alert")).to_contain_text("Imported Mara")
+
     press(kael, "Sheet")
     expect(kael.locator(".skills li", has_text="Stealth")).to_contain_text("+9")
     gm.get_by_role("link", name="Log").click()
-    expect(gm.locator("article")).to_have_count(3)
+    expect(gm.locator("article")).to_have_count(4)
 
 
 def test_a_page_catches_up_after_a_restart_and_closes_when_revoked(keep, serve, sit):

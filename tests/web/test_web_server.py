@@ -5,6 +5,7 @@ import socket
 import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from urllib.parse import urlsplit
 
@@ -71,6 +72,23 @@ def test_ctrl_c_closes_the_table_with_pages_open(keep, serve):
     Stream(table.gm), Stream(table.players["Kael"])
     table.process.send_signal(signal.SIGINT)
     assert table.process.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Ctrl-C can't be sent to one process")
+def test_a_stalled_language_model_holds_up_neither_the_dice_nor_ctrl_c(keep, serve, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as model, ThreadPoolExecutor() as pool:
+        monkeypatch.setenv("ROLLFOR_LLM_URL", f"http://127.0.0.1:{model.getsockname()[1]}")
+        monkeypatch.setenv("ROLLFOR_LLM_TIMEOUT", "600")
+        table = serve(keep)
+        attempt, ilsa = table.call("Kael", what="stealth"), Stream(table.players["Ilsa"])
+        pool.submit(table.players["Kael"].post, "roll", attempt=attempt)
+        ilsa.until("landing")
+        assert "Your roll" not in table.players["Kael"].text()
+        table.process.send_signal(signal.SIGINT)
+        assert table.process.wait(PATIENCE) == 0
+    monkeypatch.delenv("ROLLFOR_LLM_URL")
+    serve(keep).players["Kael"].do("roll", attempt=attempt)
+    assert len(keep.table.log().entries) == 1
 
 
 def test_a_table_opens_with_nobody_and_with_namesakes(bare, keep, serve):

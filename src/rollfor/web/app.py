@@ -1,7 +1,9 @@
 """The routes, and the checks that every request passes. A seat's link is its only credential."""
 
+import asyncio
 import re
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
 
@@ -25,6 +27,7 @@ from rollfor.web.live import Live
 from rollfor.web.pages import Pages, templates
 from rollfor.web.room import GM
 
+MOST_AT_ONCE = 64
 LARGEST_FORM = 200_000
 LARGEST_SHEET = 32_000_000
 LOG_PAGE, LONGEST_LOG_PAGE = 100, 1000
@@ -95,6 +98,8 @@ async def _body(request: Request, largest: int) -> bytes:
 class Routes:
     def __init__(self, pages: Pages, live: Live) -> None:
         self._pages, self._game, self._live = pages, pages.game, live
+        # Actions may wait for a language model. In threads of their own they hold up no page, nor Ctrl-C.
+        self._actors = ThreadPoolExecutor(MOST_AT_ONCE)
 
     async def _seat(self, request: Request, gm_only: bool = False) -> str:
         seat = await run_in_threadpool(self._game.room.seat_of, request.path_params["token"])
@@ -129,7 +134,7 @@ class Routes:
         form = Form(await _body(request, LARGEST_FORM))
         if seat != GM:
             self._game.sheet_at(seat)
-        notice = await run_in_threadpool(action, self._game, seat, form)
+        notice = await asyncio.wrap_future(self._actors.submit(action, self._game, seat, form))
         token, _ = (await self._live.refresh([seat]))[seat]
         # A GM who revokes their own link is the one person to be given the next.
         moved = action is gm_actions.revoke and token != request.path_params["token"]

@@ -1,6 +1,7 @@
 """Starting and stopping the table."""
 
 import asyncio
+import logging
 import os
 import socket
 from collections import Counter
@@ -97,5 +98,7 @@ class _Server(uvicorn.Server):
         self._polling.cancel()
         for connection in list(self.server_state.connections):
             connection.transport.abort()
-        self.config.timeout_graceful_shutdown = 1
+        # What still runs may be waiting for a language model. The store is safe to cut off at any point.
+        self.force_exit = True
+        logging.getLogger("uvicorn.error").disabled = True
         await super().shutdown(sockets)

@@ -27,6 +27,7 @@ const held = [];
 
 function show(changes) {
   const focused = document.activeElement;
+  const rollButton = document.querySelector(".roll");
   const news = Object.entries(changes).flatMap(([region, pieces]) => patchRegion(byId(region), pieces));
   for (const piece of news) piece.dataset.fresh = "";
   if (news.length) byId("announcer").textContent = news.slice(0, 3).map((piece) => piece.dataset.say).join(" ");
@@ -34,6 +35,8 @@ function show(changes) {
   if (document.body.matches(".player") && news.some((piece) => piece.matches(".urgent"))) {
     flip(false);
     scrollTo({ top: 0 });
+  } else if (rollButton && !rollButton.isConnected) {
+    news.find((piece) => piece.matches(".result"))?.scrollIntoView({ block: "center" });
   }
 }
 
