@@ -1,4 +1,4 @@
-"""Each feature through each interface, in campaigns of usual and of ten times usual size; and a long ledger."""
+"""Each feature through each interface, at usual and ten times usual size; and with a long ledger."""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
