@@ -159,7 +159,7 @@ def test_the_gm_keeps_the_books(keep, serve, sit, tmp_path):
     expect(gm.locator(".member h3").last).to_have_text(name)
 
     files = gm.evaluate_handle(
-        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a.json')); return data }",
+        "text => { const data = new DataTransfer(); data.items.add(new File([text], 'a')); return data }",
         json.dumps(sheet | {"name": "Mara"}),
     )
     gm.dispatch_event("main", "drop", {"dataTransfer": files})
