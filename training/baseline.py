@@ -15,9 +15,8 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer, Normalizer
-from train import STUDENT
 
-from rollfor.referee.choice import TABLE_PRIOR, not_checks
+from rollfor.referee.choice import not_checks
 from rollfor.rules import load_ruleset
 
 
@@ -33,18 +32,16 @@ def main() -> None:
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True, min_df=2),
     )
-    by_grams = make_pipeline(grams, LogisticRegression(C=10, max_iter=200)).fit(texts, labels)
+    by_grams = make_pipeline(grams, LogisticRegression(C=10, max_iter=500)).fit(texts, labels)
     words = TfidfVectorizer().fit(texts)
-    (vectors,) = Network(STUDENT, ["unused"]).predict(list(words.get_feature_names_out()), "whole")
+    (vectors,) = Network(["unused"]).predict(list(words.get_feature_names_out()), "whole")
     mean_vector = FunctionTransformer(lambda texts: words.transform(texts) @ vectors.numpy())
-    by_words = make_pipeline(mean_vector, Normalizer(), LogisticRegression(C=10, max_iter=200))
+    by_words = make_pipeline(mean_vector, Normalizer(), LogisticRegression(C=10, max_iter=500))
     by_words.fit(texts, labels)
 
-    prior = np.log([TABLE_PRIOR.get(label, 1) for label in by_grams.classes_])
     for path in paths:
         actions, wanted = zip(*((row["action"], row["skill"].lower()) for row in rows_of(path)), strict=True)
         scores = by_words.decision_function(actions) + by_grams.decision_function(actions) / 2
-        scores += np.outer([data.sounds_spoken(action) for action in actions], prior)
         hits = by_grams.classes_[np.argsort(-scores)[:, :3]] == np.array(wanted)[:, None]
         print(f"{path.stem}: top-1 {share(list(hits[:, 0]))}, top-3 {share(list(hits.any(axis=1)))}")
 

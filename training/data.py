@@ -3,7 +3,6 @@
 import random
 import re
 import string
-import zlib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -62,21 +61,12 @@ class Example(NamedTuple):
     approach: str | None
     source: str
 
-    @property
-    def held_out(self) -> bool:
-        return self.source not in ("everyday", "routine") and held_out(self.text)
-
 
 class Trade(NamedTuple):
     """Several ways of writing one background, and actions that it prepares a character for."""
 
     names: list[str]
     actions: list[str]
-
-
-def held_out(text: str) -> bool:
-    """One text in twenty, by its checksum, is kept back for choosing settings."""
-    return zlib.crc32(text.encode()) % 20 == 0
 
 
 def sounds_spoken(text: str) -> bool:
@@ -131,11 +121,21 @@ def made_up(rows: list[Example], chance: random.Random) -> list[Example]:
         deed = chance.choice(checks)
         both = chance.sample([deed.text, chance.choice(routine).text], 2)
         made.append(deed._replace(text=chance.choice(_SEQUENCES).format(*both)))
-    for _ in range(70):
+    vague = [row.text.rstrip(".") for row in rows if row.label == VAGUE and row.text.startswith("I ")]
+    for deed in chance.sample(checks, 100):
+        # As when the player answers the referee's question.
+        made.append(deed._replace(text=f"{chance.choice(vague)}. I {deed.text}"))
+    for _ in range(100):
         # Two checks in one breath are taught as either, so that the referee asks.
         first, second = chance.sample(checks, 2)
         text = chance.choice(_SEQUENCES).format(first.text, second.text)
         made += [first._replace(text=text), second._replace(text=text)]
+    # The examples closest to real talk come up twice, alone or run together with one of the same call.
+    talk = [row for row in rows if row.source.startswith("table")]
+    for row in talk:
+        sequel = chance.choice([other for other in talk if other.label == row.label])
+        is_joined = chance.random() < 0.3 and row.label != VAGUE
+        made.append(row._replace(text=f"{row.text} {sequel.text}") if is_joined else row)
     for deed in chance.sample(checks, 60):
         made.append(Example(chance.choice(_INACTIONS).format(deed.text), NO_CHECK, None, deed.source))
     for _ in range(40):
@@ -162,6 +162,21 @@ def _asides(place: str) -> list[str]:
     return [line for header, line in _sections(HERE / "asides.txt") if header == place]
 
 
+@cache
+def _circumstances() -> list[str]:
+    """Phrases that can end any action: those listed, and the marked hindrances and stakes."""
+    endings = [
+        re.search(r"[^.] \[[<!]((?:with|while|though|before|after|or) [^\]]+)\]$", line)
+        for line in marked_lines()
+    ]
+    return _asides("Circumstance") * 2 + [ending[1] for ending in endings if ending]
+
+
+def with_manner(text: str, chance: random.Random) -> str:
+    """The text with a word that changes neither the check nor its DC, however much it boasts."""
+    return re.sub("^I (?=[a-z])(?!am|do|ca|wo)", f"I {chance.choice(_asides('Manner'))} ", text)
+
+
 def vary(example: Example, chance: random.Random) -> str:
     """The example's text with, now and then, an aside or a circumstance that leaves its label as it is."""
     text = example.text
@@ -170,8 +185,15 @@ def vary(example: Example, chance: random.Random) -> str:
             text = f"{chance.choice(_asides('Before'))} {text}"
         if chance.random() < 0.1:
             text = f"{text} {chance.choice(_asides('After'))}"
-    elif example.label not in (NO_CHECK, UNREADABLE) and chance.random() < 0.12:
-        text = f"{text.rstrip('.')} {chance.choice(_asides('Circumstance'))}"
+    elif example.label not in (NO_CHECK, UNREADABLE) and chance.random() < 0.15:
+        text = f"{text.rstrip('.')} {chance.choice(_circumstances())}"
+    elif chance.random() < 0.06:
+        text = with_manner(text, chance)
+    elif chance.random() < 0.07:
+        text = re.sub("^I (?!am)", chance.choice(["We ", "We ", "We all "]), text).replace(" my ", " our ")
+    elif chance.random() < 0.1 and (deed := _SIMPLE_DEED.fullmatch(text)):
+        verb, rest = deed[1].split(" ", 1)
+        text = f"{chance.choice(_asides('Actor'))} {verb}{'es' if verb.endswith(('h', 's')) else 's'} {rest}"
     return _roughen(text, chance)
 
 

@@ -1,4 +1,4 @@
-"""What a network is taught: one loss for each of its heads, and one for copying a teacher."""
+"""What a network is taught: one loss for each of its heads."""
 
 import random
 
@@ -13,7 +13,6 @@ from rollfor.referee.words import split_words
 
 BATCH = 32
 IGNORED = -100
-TEACHER_HEAT = 2.0
 # Most words are evidence of nothing, and would otherwise drown those that are.
 _MARK_WEIGHTS = torch.tensor([0.5] + [1.0] * (len(MARKS) - 1))
 
@@ -26,7 +25,7 @@ class Lessons:
         (self.meanings,) = network.predict([row.text for row in rows], "whole")
         self.places = {row.text: index for index, row in enumerate(rows)}
         self.trades, self.related = self._widened_trades()
-        self.marked = [data.unmarked(line) for line in data.marked_lines()]
+        self.marked = data.marked_lines()
         self.listed, self.plain = [], []
         for row in rows:
             if row.label in (None, UNREADABLE) or len(row.text) > 70:
@@ -36,7 +35,7 @@ class Lessons:
             if cues and row.label != NO_CHECK:
                 self.listed.append((row.text, _listed_marks(cues, len(words))))
             elif not cues:
-                self.plain.append((row.text, [0] * len(words)))
+                self.plain.append(row.text)
 
     def example_loss(self, outputs: dict, rows: list[data.Example]) -> torch.Tensor:
         def loss(head, classes, wanted):
@@ -68,7 +67,9 @@ class Lessons:
 
     def evidence_loss(self) -> torch.Tensor:
         sample = self.chance.sample
-        rows = sample(self.marked, 18) + sample(self.listed, 4) + sample(self.plain, 6)
+        lines = sample(self.marked, 22) + sample(self.plain, 7)
+        lines[::6] = [data.with_manner(line, self.chance) for line in lines[::6]]
+        rows = [data.unmarked(line) for line in lines] + sample(self.listed, 3)
         outputs = self.network([text for text, _ in rows])
         targets = [
             classes[owner] if owner >= 0 else IGNORED
@@ -81,8 +82,7 @@ class Lessons:
         """Each trade with the examples that say much the same as its actions, and which trades overlap."""
         widened, vectors = [], []
         for trade in data.trades():
-            names = [name for name in trade.names if name == trade.names[0] or not data.held_out(name)]
-            actions = [action for action in trade.actions if not data.held_out(action)]
+            names, actions = trade
             (own,) = self.network.predict(actions, "whole")
             alike, nearest = (own @ self.meanings.T).topk(3)
             found = [self.rows[index].text for index in nearest[alike > 0.68]]
@@ -92,23 +92,13 @@ class Lessons:
         return widened, torch.maximum(overlap, overlap.T) > 0.15
 
 
-def imitation_loss(outputs: dict, teacher: Network, texts: list[str]) -> torch.Tensor:
-    with torch.no_grad():
-        taught = teacher(texts)
-
-    def soft(scores, wanted):
-        return TEACHER_HEAT * cross_entropy(scores / TEACHER_HEAT, (wanted / TEACHER_HEAT).softmax(-1))
-
-    return 2 * soft(outputs["label"], taught["label"]) + soft(outputs["approach"], taught["approach"])
-
-
 def _listed_marks(cues: list[Cue], count: int) -> list[int]:
     """What the phrase list says of each word. It is silent on the words next to its phrases."""
     classes = [0] * count
     for cue in cues:
         for index in range(max(cue.first - 1, 0), min(cue.last + 2, count)):
             classes[index] = classes[index] or IGNORED
-        if cue.effect == "difficulty" and not cue.denied:
+        if cue.effect == "difficulty" and abs(cue.steps) >= 1 and not cue.denied:
             mark = "easier" if cue.steps < 0 else "harder" if cue.steps < 2 else "much harder"
             classes[cue.first : cue.last + 1] = [MARKS.index(mark)] * (cue.last + 1 - cue.first)
     return classes

@@ -1,7 +1,5 @@
 """The encoder and its heads in PyTorch, and their export to the file that rollfor ships."""
 
-from pathlib import Path
-
 import numpy as np
 import torch
 from torch import nn
@@ -10,6 +8,7 @@ from transformers import AutoModel, AutoTokenizer
 from rollfor.referee.encoder import APPROACHES, MARKS, MOST_PIECES
 from rollfor.referee.words import CLOSING, OPENING, UNKNOWN, encode, split_words
 
+PRETRAINED = "sentence-transformers/all-MiniLM-L6-v2"
 # The heads read a unit vector, whose parts are small. Export folds this factor into their weights.
 HEAD_GAIN = 10.0
 _ROW = 48
@@ -25,22 +24,21 @@ _LAYER_NORMS = {"attended_norm": "attention.output.LayerNorm", "output_norm": "o
 
 
 class Network(nn.Module):
-    def __init__(self, pretrained: str, labels: list[str]):
+    def __init__(self, labels: list[str]):
         super().__init__()
         self.labels = labels
         # On a CPU, plain attention without dropout trains about twice as fast.
         self.body = AutoModel.from_pretrained(
-            pretrained, attn_implementation="eager", attention_probs_dropout_prob=0.0
+            PRETRAINED, attn_implementation="eager", attention_probs_dropout_prob=0.0
         )
         self.body.embeddings.requires_grad_(False)
-        tokenizer = AutoTokenizer.from_pretrained(pretrained)
+        tokenizer = AutoTokenizer.from_pretrained(PRETRAINED)
         pieces = sorted(tokenizer.get_vocab().items())
         self.vocabulary = {
             UNKNOWN: tokenizer.unk_token_id,
             OPENING: tokenizer.cls_token_id,
             CLOSING: tokenizer.sep_token_id,
         } | {piece: index for piece, index in pieces if piece.isascii() and not piece.startswith("[")}
-        self.first_position = getattr(self.body.embeddings, "padding_idx", -1) + 1
         width = self.body.config.hidden_size
         sizes = {"label": len(labels), "approach": len(APPROACHES), "spoken": 2}
         self.heads = nn.ModuleDict({name: nn.Linear(width, size) for name, size in sizes.items()})
@@ -55,7 +53,7 @@ class Network(nn.Module):
         ids, positions, text_of, places = _packed([pieces for pieces, _ in encoded])
         apart = (text_of[:, None, :, None] != text_of[:, None, None, :]) * -1e4
         with torch.autocast("cpu"):
-            states = self.body.embeddings(input_ids=ids, position_ids=positions + self.first_position)
+            states = self.body.embeddings(input_ids=ids, position_ids=positions)
             states = self.body.encoder(states, attention_mask=apart)[0]
         states = states.float().flatten(0, 1)[places]
         sums = torch.zeros(len(texts), states.shape[1]).index_add(0, text_of.flatten()[places], states)
@@ -70,7 +68,7 @@ class Network(nn.Module):
         return [torch.cat([batch[head] for batch in batches]) for head in heads]
 
     @torch.no_grad()
-    def export(self, path: Path) -> None:
+    def arrays(self) -> dict[str, np.ndarray]:
         arrays = {
             "vocabulary": np.frombuffer("\n".join(self.vocabulary).encode(), np.uint8),
             "labels": np.array(self.labels),
@@ -78,9 +76,7 @@ class Network(nn.Module):
         }
 
         def matrix(name, weight, bias=None):
-            scale = weight.abs().amax(1).clamp_min(1e-8) / 127
-            arrays[name] = (weight / scale[:, None]).round().to(torch.int8).numpy()
-            arrays[f"{name}.scale"] = scale.numpy()
+            arrays.update(rounded(name, weight.detach().numpy()))
             if bias is not None:
                 arrays[f"{name}.bias"] = bias.numpy()
 
@@ -102,7 +98,13 @@ class Network(nn.Module):
         for name, head in self.heads.items():
             matrix(name, head.weight * HEAD_GAIN, head.bias)
         matrix("marks", self.marks.weight, self.marks.bias)
-        np.savez(path, **arrays)
+        return arrays
+
+
+def rounded(name: str, weight: np.ndarray) -> dict[str, np.ndarray]:
+    """A matrix in 8 bits, with a scale for each row."""
+    scale = (np.abs(weight).max(axis=1).clip(1e-8) / 127).astype(np.float32)
+    return {name: (weight / scale[:, None]).round().astype(np.int8), f"{name}.scale": scale}
 
 
 def _packed(texts: list[list[int]]) -> list[torch.Tensor]:

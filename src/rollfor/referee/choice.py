@@ -1,46 +1,54 @@
 """From the model's reading to the chance of each skill and ability of the ruleset in force."""
 
 import math
+import re
 
 from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, UNREADABLE, VAGUE, Reading, read
+from rollfor.referee.words import telling
 from rollfor.rules import Ruleset
 from rollfor.rules.ruleset import Topic
 
-# At a real table most calls are for these two, far more than among the training examples.
-TABLE_PRIOR = {"perception": 2.0, "investigation": 1.3}
 _MOST_EXAMPLES = 40
+_LONG_SPEECH, _MOST_SENTENCES, _PLAIN_CALL = 45, 30, 0.7
 # Likeness is a cosine. At _ALIKE, an example and the classifier have an equal say.
-_ALIKE, _ALIKE_SPREAD = 0.55, 0.04
+_ALIKE, _ALIKE_SPREAD = 0.45, 0.04
+_UNALIKE, _MUCH_ALIKE = 0.3, 0.62
+_VERBS_UNALIKE, _VERBS_ALIKE, _SAME_VERB, _VERB_WEIGHT = 0.2, 0.55, 0.95, 0.3
+_READ_OTHERWISE = 0.45
+# By the number of doubts: the name may be rolled, may lead a question, or may only be a runner-up.
+_MOST_ODDS = (math.inf, 1.2, 0.2, 0.05)
 _AFFINITY_SPREAD = 0.1
-
-
-def label_chances(reading: Reading) -> dict[str, float]:
-    """The classifier's chances, leaning toward what tables really call for as far as this is table talk."""
-    return _shares(
-        {
-            label: chance * TABLE_PRIOR.get(label, 1) ** reading.spoken
-            for label, chance in reading.labels.items()
-        }
-    )
 
 
 def check_chances(reading: Reading, rules: Ruleset) -> dict[str, float]:
     """Each skill and ability with its chance, best first. The chance that none is wanted is left over."""
     topics: dict[str, Topic] = {**rules.abilities, **rules.skills}
     chances = dict.fromkeys(topics, 0.0)
-    for label, chance in label_chances(reading).items():
+    for label, chance in reading.labels.items():
         if label in not_checks(rules):
             continue
         takers = [name for name, topic in topics.items() if label in (name, *topic.covers)] or list(topics)
         weights = {name: _affinity(reading, name, topics[name]) if takers[1:] else 1.0 for name in takers}
         for name, share in _shares(weights).items():
             chances[name] += chance * share
-    likeness = {
-        name: _likeness(reading, _examples(name, topic))
+    odds = {
+        name: _example_odds(reading, _examples(name, topic))
         for name, topic in topics.items()
         if topic.examples or not (name in reading.labels or topic.covers)
     }
-    return dict(sorted(_with_examples(chances, likeness).items(), key=lambda pair: -pair[1]))
+    total = 1 + sum(odds.values())
+    chances = {name: (chance + odds.get(name, 0)) / total for name, chance in chances.items()}
+    return dict(sorted(chances.items(), key=lambda pair: -pair[1]))
+
+
+def the_point(text: str, rules: Ruleset) -> str:
+    """Of a long passage, the sentences that plainly call for a check, if any. The rest would drown them."""
+    if len(text.split()) <= _LONG_SPEECH:
+        return text
+    sentences = list(dict.fromkeys(re.split(r"(?<=[.?!]) ", text)))[-_MOST_SENTENCES:]
+    calls = {sentence: max(check_chances(read(sentence), rules).values()) for sentence in sentences}
+    bar = max(_PLAIN_CALL, max(calls.values()) - 0.1)
+    return " ".join(sentence for sentence, chance in calls.items() if chance >= bar) or text
 
 
 def not_checks(rules: Ruleset) -> list[str]:
@@ -69,11 +77,27 @@ def _affinity(reading: Reading, name: str, topic: Topic) -> float:
     return math.exp(((agreement + _likeness(reading, examples)) / 2 - 1) / _AFFINITY_SPREAD)
 
 
-def _with_examples(chances: dict[str, float], likeness: dict[str, float]) -> dict[str, float]:
-    """Give names whose examples resemble the action a share, and the classifier the rest."""
-    odds = {name: math.exp((alike - _ALIKE) / _ALIKE_SPREAD) for name, alike in likeness.items()}
-    total = 1 + sum(odds.values())
-    return {name: (chance + odds.get(name, 0)) / total for name, chance in chances.items()}
+def _example_odds(reading: Reading, examples: list[Reading]) -> float:
+    """The odds on a name, against the classifier's choice, for how like its examples the action is.
+
+    Likeness follows the subject matter, and "I steal the bread" is no Cooking. So it is enough to roll on
+    only if the verbs are alike too, and the classifier reads the action as it reads some example.
+    """
+    likeness = _likeness(reading, examples)
+    if likeness < _UNALIKE:
+        return 0.0
+    verbs = _likeness(_verb(reading), [_verb(example) for example in examples])
+    label = max(reading.labels, key=reading.labels.__getitem__)
+    gap = reading.labels[label] - max(example.labels[label] for example in examples)
+    odds = math.exp((likeness + _VERB_WEIGHT * (verbs - _VERBS_ALIKE) - _ALIKE) / _ALIKE_SPREAD)
+    if likeness >= _MUCH_ALIKE and verbs >= _SAME_VERB:
+        return odds
+    doubts = (verbs < _VERBS_ALIKE) + (verbs < _VERBS_UNALIKE) + (gap > _READ_OTHERWISE)
+    return min(odds, _MOST_ODDS[doubts])
+
+
+def _verb(reading: Reading) -> Reading:
+    return read(" ".join(word.key for word in telling(reading.words)[:1]))
 
 
 def _overlap(one: dict[str, float], other: dict[str, float]) -> float:

@@ -4,7 +4,10 @@ import re
 from typing import NamedTuple
 
 from rollfor.names import fold
+from rollfor.referee.encoder import APPROACHES, ATTACK
+from rollfor.referee.words import split_words, telling
 from rollfor.rules import Ruleset
+from rollfor.rules.ruleset import Topic
 
 _WHOSE = "(?:an?|my|his|her|their|our)"
 _SORT = "(?:skill|check|roll|proficiency|expertise|modifier|bonus|score|attribute)"
@@ -25,26 +28,32 @@ _REFUSED = (
     r"\b(?:instead of|rather than|not|never|without|(?:do|wo|ca)n['’]?t)"
     rf"(?: {_ASKS})?(?: {_WHOSE})? (NAME)(?: {_SORT})?{_THEN}"
 )
-_FILLER = re.compile(
-    "(?:(?:i|id|ill|im|we|can|could|may|want|wanna|would|like|going|gonna|to|let|me|okay|ok|so|please|just"
-    "|quick|on|for|him|her|it|them|that|this|here|a|an|do|make|try|use|roll) )*"
-)
 
 
 class Claim(NamedTuple):
     name: str | None
     deed: str
     """The words without the request, and without any check that they turn down."""
+    said: str = ""
 
     @property
     def is_bare(self) -> bool:
-        return bool(_FILLER.fullmatch("".join(f"{word} " for word in fold(self.deed).split())))
+        return not telling(split_words(self.deed))
 
 
 def find_claim(action: str, rules: Ruleset) -> Claim:
-    names = {fold(name): name for name in (*rules.skills, *rules.abilities)}
-    folded = fold(action)
-    mentioned = [re.escape(name) for key, name in names.items() if key in folded]
+    topics: dict[str, Topic] = {**rules.abilities, **rules.skills}
+    # Players bring their d20 words to other games: in Whirlwind, "I use Stealth" asks for Dexterity.
+    covered = [label for topic in topics.values() for label in topic.covers]
+    borrowed = {
+        label: name
+        for name, topic in topics.items()
+        for label in topic.covers
+        if covered.count(label) == 1 and label not in (*APPROACHES, ATTACK)
+    }
+    spelled = borrowed | {name: name for name in topics}
+    names, folded = {fold(word): name for word, name in spelled.items()}, fold(action)
+    mentioned = [re.escape(word) for word in spelled if fold(word) in folded]
     if not mentioned:
         return Claim(None, action)
     either = "|".join(sorted(mentioned, key=len, reverse=True))
@@ -53,5 +62,5 @@ def find_claim(action: str, rules: Ruleset) -> Claim:
         request = re.search(pattern.replace("NAME", either), action, re.IGNORECASE)
         if request and fold(request[1]) in names:
             deed = f"{action[: request.start()].rstrip()} {action[request.end() :].lstrip()}"
-            return Claim(names[fold(request[1])], deed.strip(" ,"))
+            return Claim(names[fold(request[1])], deed.strip(" ,"), request[1].lower())
     return Claim(None, action)

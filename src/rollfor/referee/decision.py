@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rollfor.referee.choice import check_chances, label_chances, not_checks
+from rollfor.referee.choice import check_chances, not_checks
 from rollfor.referee.claims import Claim
 from rollfor.referee.encoder import ATTACK, NO_CHECK, RESIST, UNREADABLE, VAGUE, Reading, read
 from rollfor.referee.ruling import Kind
@@ -61,7 +61,7 @@ def _judge(reading: Reading, rules: Ruleset) -> Decision:
     if best >= SURE_TYPED + (SURE_SPOKEN - SURE_TYPED) * reading.spoken:
         return Decision("ruling", ranked, best, f"This calls for {title(ranked[0])}.")
 
-    labels = label_chances(reading)
+    labels = reading.labels
     other = max(not_checks(rules), key=labels.__getitem__)
     # A ruleset's own example can outweigh the classifier, and then less is left for the other labels.
     other_chance = min(labels[other], 1 - sum(chances.values()))
@@ -95,8 +95,8 @@ def _judge_claim(claimed: str, claim: Claim, rules: Ruleset) -> Decision:
     its_skills = [name for name, skill in rules.skills.items() if skill.ability == claimed]
     family = [name for name in ranked if name == claimed or name in its_skills]
     fit = sum(chances[name] for name in family) + chances.get(_WAYS_OF.get(claimed, ""), 0)
-    against = max(1 - fit - label_chances(reading)[VAGUE], 0)
-    support = _CLAIM_WEIGHT * fit + label_chances(reading)[VAGUE]
+    against = max(1 - fit - reading.labels[VAGUE], 0)
+    support = _CLAIM_WEIGHT * fit + reading.labels[VAGUE]
     confidence = support / (support + against)
     if confidence >= SURE_TYPED:
         best = family[0] if fit > 0.5 else claimed
@@ -106,7 +106,7 @@ def _judge_claim(claimed: str, claim: Claim, rules: Ruleset) -> Decision:
     if sounds_like.kind == "no-check":
         return sounds_like
     ranked = _first(ranked[0], _first(claimed, ranked))
-    reason = f"The player names {title(claimed)}, which may not fit the action."
+    reason = f"The player names {title(claim.said)}, which may not fit the action."
     return Decision("question", ranked, chances[ranked[0]], reason, f"{reason} Is it {_either(ranked)}?")
 
 

@@ -114,7 +114,9 @@ def find_cues(text: str, reading: Reading, label: str) -> list[Cue]:
 def _competes(one: Cue, other: Cue) -> bool:
     """Whether the two would count the same words twice."""
     on_the_odds = {one.effect, other.effect} <= {"difficulty", "advantage", "disadvantage", "help"}
-    return (on_the_odds or one.effect == other.effect) and one.first <= other.last and other.first <= one.last
+    reach = 1 if one.steps * other.steps > 0 else 0  # Neighbours that pull the same way are one phrase.
+    touching = one.first - reach <= other.last and other.first - reach <= one.last
+    return touching and (on_the_odds or one.effect == other.effect)
 
 
 def _learned_cues(reading: Reading) -> list[Cue]:

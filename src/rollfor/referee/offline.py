@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rollfor.errors import RollforError
+from rollfor.referee.choice import the_point
 from rollfor.referee.claims import find_claim
 from rollfor.referee.decision import decide, doubt_routine
 from rollfor.referee.difficulty import STATED_DC, set_dc
@@ -14,7 +15,7 @@ from rollfor.referee.timing import offered_seconds, told_seconds
 from rollfor.rules import Character, Ruleset
 
 MOST_CHARACTERS = 2000
-RELEVANT = 0.3
+RELEVANT = 0.2
 _MOST_BACKGROUNDS = 40
 _UNHELPABLE = (RESIST, "constitution")
 
@@ -35,6 +36,9 @@ def make_ruling(
         notes.append(f'"{stated[0]}" in the player\'s words sets nothing. The GM gives a DC with --dc.')
         action = re.sub(STATED_DC, "", action, flags=re.IGNORECASE)
     claim = find_claim(action, rules)
+    if (point := the_point(claim.deed, rules)) != claim.deed:
+        notes.append(f'The ruling is on "{point}"')
+        claim = claim._replace(deed=point)
     decision = decide(claim, rules, chosen)
 
     reading = read(claim.deed)
@@ -47,7 +51,7 @@ def make_ruling(
 
     standing = _standing(cues, scene_cues)
     advantage, disadvantage = _quotes(standing, "advantage"), _quotes(standing, "disadvantage")
-    helpable = label not in _UNHELPABLE and not _quotes(standing, "alone")
+    helpable = (label not in _UNHELPABLE or decision.kind != "ruling") and not _quotes(standing, "alone")
     if helpable and (helping := _quotes(standing, "help")):
         if rules.help.needs == "nothing":
             advantage += helping

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from rollfor.names import fold
@@ -10,6 +11,8 @@ UNKNOWN, OPENING, CLOSING = "[UNK]", "[CLS]", "[SEP]"
 _WORD = re.compile(r"[^\W_]+(?:['’‘`´][^\W_]+)*|[.,;:!?]")
 _APOSTROPHE = re.compile("(['’‘`´])")
 _LONGEST_WORD = 40
+_FILLER = """i id ill im we can could may want wanna would like going gonna to let me okay ok so please
+just quick on for him her it them that this here a an the do try attempt use roll"""
 
 
 class Word(NamedTuple):
@@ -27,6 +30,19 @@ class Word(NamedTuple):
 
 def split_words(text: str) -> list[Word]:
     return [Word(fold(m[0]) or m[0], m[0], m.start(), m.end()) for m in _WORD.finditer(text)]
+
+
+def telling(words: list[Word]) -> list[Word]:
+    """The words without such filler as "I'd like to". The first of them is usually the verb."""
+    filler = _FILLER.split()
+    return [word for word in words if not word.is_mark and word.key not in filler]
+
+
+def grams(words: list[Word]) -> set[str]:
+    """Each word, its first letters, and each pair of neighbours."""
+    keys = [word.key for word in words]
+    stems = [f"{key[:length]}-" for key in keys for length in (4, 6) if len(key) >= length]
+    return {*keys, *stems, *map(" ".join, pairwise(["^", *keys]))}
 
 
 def word_pieces(word: Word, vocabulary: Mapping[str, int]) -> list[int]:
