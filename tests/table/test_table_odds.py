@@ -91,5 +91,5 @@ def test_an_expressions_odds_are_fractions(keep):
 def test_odds_name_a_reroll_and_a_floor_that_the_chance_rests_on(keep):
     keep.edit("characters/kael.json", features=["Reliable Talent"])
     text = keep.table.odds("Kael", "stealth").text
-    assert "Halfling Luck rerolls a 1" in text
-    assert "Reliable Talent makes the die at least 10" in text
+    assert "Halfling Luck: a 1 is thrown again" in text
+    assert "Reliable Talent: the dice count as at least 10" in text

@@ -116,7 +116,9 @@ def odds_of(session: Session, call: Call, want: float | str | None) -> Odds:
     if call.kind != "group":
         details |= {"character": first.character, "modifier": first.flat, "mode": first.mode}
         details["reasons"] = [str(reason) for reason in first.reasons]
-        notes += [", ".join(_parts(first)), *details["reasons"], *first.warnings]
+        parts = [f"{it.source} {it.value:+}" for it in first.modifiers]
+        parts += [f"{it.source} {it.dice}" for it in first.bonus_dice]
+        notes += [", ".join(parts), *twists(first), *details["reasons"], *first.warnings]
     dc_shown = None if call.kind == "contest" else first.dc
     return Odds(
         title=title,
@@ -129,15 +131,14 @@ def odds_of(session: Session, call: Call, want: float | str | None) -> Odds:
     )
 
 
-def _parts(plan: Plan) -> Iterator[str]:
-    """All that the chance rests on, so that a reader can work it out."""
-    yield from (f"{it.source} {it.value:+}" for it in plan.modifiers)
-    yield from (f"{it.source} {it.dice}" for it in plan.bonus_dice)
+def twists(plan: Plan) -> Iterator[str]:
+    """What is in the chance besides the modifiers."""
     if plan.reroll:
-        yield f"{plan.reroll.source} rerolls a {plan.reroll.value}{' or less' * (plan.reroll.value > 1)}"
-    for floor, of in ((plan.die_floor, "die"), (plan.total_floor, "total")):
-        if floor:
-            yield f"{floor.source} makes the {of} at least {floor.value}"
+        yield f"{plan.reroll.source}: a {plan.reroll.value}{' or less' * (plan.reroll.value > 1)} is thrown again"
+    if plan.die_floor:
+        yield f"{plan.die_floor.source}: the dice count as at least {plan.die_floor.value}"
+    if plan.total_floor:
+        yield f"{plan.total_floor.source}: the total is at least {plan.total_floor.value}"
     if plan.fails:
         yield f"fails automatically ({plan.fails})"
 

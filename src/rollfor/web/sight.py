@@ -2,11 +2,10 @@
 
 import hmac
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from rollfor.rules import Plan, Ruleset
-from rollfor.table.odds import Odds
+from rollfor.table.odds import Odds, twists
 from rollfor.table.overview import SheetView
 from rollfor.table.results import Result
 from rollfor.web.attempts import Attempt
@@ -84,22 +83,10 @@ def plan_in_short(plan: Plan) -> Seen:
         "count": plan.count,
         "sides": plan.sides,
         "mode": plan.mode,
-        "reasons": [*map(str, plan.reasons), *_luck(plan)],
+        "reasons": [*map(str, plan.reasons), *twists(plan)],
         "modifiers": [(it.source, f"{it.value:+}") for it in plan.modifiers]
         + [(it.source, it.dice if it.dice.startswith("-") else f"+{it.dice}") for it in plan.bonus_dice],
     }
-
-
-def _luck(plan: Plan) -> Iterator[str]:
-    """What else is in the chance."""
-    if plan.reroll:
-        yield f"{plan.reroll.source}: a {plan.reroll.value} is thrown again"
-    if plan.die_floor:
-        yield f"{plan.die_floor.source}: the dice count as at least {plan.die_floor.value}"
-    if plan.total_floor:
-        yield f"{plan.total_floor.source}: the total is at least {plan.total_floor.value}"
-    if plan.fails:
-        yield f"fails automatically ({plan.fails})"
 
 
 def switches(plans: list[Plan]) -> dict[str, str]:
