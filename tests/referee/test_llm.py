@@ -98,7 +98,7 @@ def assert_offline_ruled(model, cause):
 def test_the_model_rules(server):
     ruling = server.answering(RULING).rule(WORDS, D20, None, "A gravel path", None)
     assert (ruling.kind, ruling.candidates, ruling.dc) == ("ruling", RULING["candidates"], 10)
-    assert (ruling.dc_reason, ruling.referee) == ("easy: judged from the scene", "stand-in")
+    assert (ruling.dc_reason, ruling.referee) == ("easy: the guard is dozing", "stand-in")
     assert (ruling.helpable, ruling.significant, ruling.seconds) == (False, True, 12)
     assert ruling.notes == ["The model's reason: the guard is dozing."]
 

@@ -81,3 +81,15 @@ def test_a_repeat_of_a_failed_or_undone_check_is_marked_for_players(keep):
     assert "retry" not in keep.table.check("Kael", "arcana", dice=[20]).player_text
     keep.table.undo()
     assert "retry of #3" in keep.table.check("Kael", "arcana", dc=5).player_text
+
+
+@pytest.mark.parametrize("kind", ["check", "group"])
+def test_the_scene_is_quoted_to_the_gm_and_not_to_players(keep, kind):
+    scene = "The vampire is alert, the floor trapped. DC 22. It is pitch dark, and Kael has the wrong tools."
+    who = ["Kael"] if kind == "check" else []
+    result = getattr(keep.table, kind)(*who, "I sneak past him", scene=scene, as_skill="stealth")
+    quotes = [reason for reason in result.entry.from_scene if '"' in reason]
+    assert quotes and all(quote in result.text for quote in quotes)
+    seen = json.dumps(result.player_json()) + keep.run("log", "1", "--players").stdout
+    assert "judged from the scene" in seen
+    assert not any(word in seen for word in ("vampire", "alert", "trapped", "says", "dark", "tools"))

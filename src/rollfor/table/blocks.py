@@ -1,7 +1,7 @@
 """An entry as lines of text: the roll block, for the GM or as players may see it."""
 
 from rollfor.rules.outcome import lifts
-from rollfor.rules.plan import Modifier
+from rollfor.rules.plan import Modifier, Plan, Reason
 from rollfor.table import verdicts
 from rollfor.table.entry import Entry, Offer, Throw
 from rollfor.table.lines import Line, percent
@@ -19,6 +19,12 @@ class Sight:
     def numbers_of(self, index: int) -> bool:
         """In a contest the opponent's roll is the DC."""
         return self.difficulty or self.entry.kind != "contest" or index == 0
+
+    def why(self, reason: str) -> str:
+        return reason if self.gm or reason not in self.entry.from_scene else "judged from the scene"
+
+    def reasons(self, plan: Plan) -> list[str]:
+        return [str(Reason(reason.mode, self.why(reason.source))) for reason in plan.reasons]
 
     def offers(self, throw: Throw) -> list[Offer]:
         if not self.gm and (throw.file or "").startswith("npcs/"):
@@ -87,7 +93,11 @@ def block(entry: Entry, players: bool = False) -> list[Line]:
     if entry.words:
         lines.append(("quiet", f'"{entry.words}"'))
     if entry.kind == "check":
-        lines += [*_roll(entry.throws[0], ""), *_against_dc(sight), _verdict(sight, entry.throws[0], "")]
+        lines += [
+            *_roll(sight, entry.throws[0], ""),
+            *_against_dc(sight),
+            _verdict(sight, entry.throws[0], ""),
+        ]
     elif entry.kind == "contest":
         lines += _contest(sight)
     elif entry.kind == "group":
@@ -107,7 +117,7 @@ def _listed(faces: list[int]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _roll(throw: Throw, indent: str) -> list[Line]:
+def _roll(sight: Sight, throw: Throw, indent: str) -> list[Line]:
     plan, outcome = throw.standing_plan, throw.outcome
     lines: list[Line] = []
     if outcome.dice:
@@ -117,7 +127,7 @@ def _roll(throw: Throw, indent: str) -> list[Line]:
         natural = "" if outcome.natural is None else f" (natural {outcome.natural})"
         lines.append(("plain", f"🎲 {dice}{natural}"))
     lines += [("quiet", f"   {it.source}: {it.old} thrown again as {it.new}") for it in outcome.rerolled]
-    lines += [("quiet", f"   {reason}") for reason in plan.reasons]
+    lines += [("quiet", f"   {reason}") for reason in sight.reasons(plan)]
     if plan.mode == "normal" and any(reason.mode != "normal" for reason in plan.reasons):
         lines.append(("quiet", "   these cancel out"))
     used = [f"used {cost.label}" for cost in plan.costs]
@@ -134,7 +144,8 @@ def _against_dc(sight: Sight) -> list[Line]:
     plan = sight.entry.throws[0].plan
     if not sight.difficulty:
         return []
-    return [("plain", f"vs DC {plan.dc} ({plan.dc_reason}), a chance of {percent(sight.entry.chance)}")]
+    why = sight.why(plan.dc_reason)
+    return [("plain", f"vs DC {plan.dc} ({why}), a chance of {percent(sight.entry.chance)}")]
 
 
 def _passed(success: bool, detail: str, indent: str = "") -> Line:
@@ -159,7 +170,10 @@ def _contest(sight: Sight) -> list[Line]:
     lines: list[Line] = []
     for index, throw in enumerate(entry.throws):
         if sight.numbers_of(index):
-            lines += [("title", f"{throw.plan.character}: {throw.plan.subject.label}"), *_roll(throw, "  ")]
+            lines += [
+                ("title", f"{throw.plan.character}: {throw.plan.subject.label}"),
+                *_roll(sight, throw, "  "),
+            ]
             lines += [("bad", f"  fails automatically ({throw.plan.fails})")] if throw.plan.fails else []
     if not sight.difficulty:
         return [*lines, _passed(entry.success, "")]
@@ -172,7 +186,7 @@ def _group(sight: Sight) -> list[Line]:
     entry = sight.entry
     lines: list[Line] = []
     for throw in entry.throws:
-        lines += [("title", throw.plan.character), *_roll(throw, "  "), _verdict(sight, throw, "  ")]
+        lines += [("title", throw.plan.character), *_roll(sight, throw, "  "), _verdict(sight, throw, "  ")]
     passed = sum(throw.outcome.band.success for throw in entry.throws)
     tally = f" {passed} of {len(entry.throws)} passed, {entry.needed} needed"
     return [*lines, *_against_dc(sight), _passed(entry.success, tally)]

@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from rollfor.errors import RollforError
+from rollfor.names import fold
 from rollfor.referee.ruling import Ruling as Proposal
 from rollfor.rules import Character, Ruleset
 from rollfor.rules.chances import chance
@@ -42,6 +43,7 @@ class Call(Struct, frozen=True, omit_defaults=True, kw_only=True):
     dc_reason: str = ""
     helpable: bool = True
     gm_notes: tuple[str, ...] = ()
+    from_scene: tuple[str, ...] = ()
     secret: bool = False
     hide_dc: bool = False
     token: str = ""
@@ -178,4 +180,13 @@ def _adopt(call: Call, ruling: Ruling, rules: Ruleset, character: Character | No
         dc_reason=ruling.dc_reason if request.dc is None else "",
         helpable=ruling.helpable,
         gm_notes=tuple(notes),
+        from_scene=_from_scene(call, ruling),
     )
+
+
+def _from_scene(call: Call, ruling: Ruling) -> tuple[str, ...]:
+    """The reasons that may repeat what only the GM knows."""
+    if not call.request.scene:
+        return ()
+    unspoken = [why for why in (*ruling.advantage, *ruling.disadvantage) if fold(why) not in fold(call.what)]
+    return (*unspoken, ruling.dc_reason) if call.request.dc is None else tuple(unspoken)

@@ -83,6 +83,7 @@ class Entry(Struct, omit_defaults=True, kw_only=True):
     applied: list[str] = []  # what they did
     notes: list[str] = []  # for everyone
     gm_notes: list[str] = []
+    from_scene: tuple[str, ...] = ()  # reasons that players may not read
     retry_of: int | None = None
     entered: bool = False
     secret: bool = False

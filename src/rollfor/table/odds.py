@@ -134,7 +134,8 @@ def odds_of(session: Session, call: Call, want: float | str | None) -> Odds:
 def twists(plan: Plan) -> Iterator[str]:
     """What is in the chance besides the modifiers."""
     if plan.reroll:
-        yield f"{plan.reroll.source}: a {plan.reroll.value}{' or less' * (plan.reroll.value > 1)} is thrown again"
+        faces = f"{plan.reroll.value} or less" if plan.reroll.value > 1 else "1"
+        yield f"{plan.reroll.source}: a {faces} is thrown again"
     if plan.die_floor:
         yield f"{plan.die_floor.source}: the dice count as at least {plan.die_floor.value}"
     if plan.total_floor:

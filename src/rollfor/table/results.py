@@ -267,7 +267,7 @@ class Check(Test):
         if not sight.numbers_of(self._index):
             return {"character": self.character}
         subject = self.plan.subject
-        names = ["kind", "character", "ability", "skill", "tool", "mode", "reasons", "dice", "kept"]
+        names = ["kind", "character", "ability", "skill", "tool", "mode", "dice", "kept"]
         names += ["total", "success", "natural"]
         if sight.difficulty:
             names += (
@@ -280,7 +280,11 @@ class Check(Test):
         offers = [msgspec.structs.asdict(offer) for offer in sight.offers(self._throw)]
         for offer in () if sight.difficulty else offers:
             del offer["chance"]
-        return {name: getattr(self, name) for name in names} | {
+        shown = {name: getattr(self, name) for name in names}
+        if "dc_reason" in shown:
+            shown["dc_reason"] = sight.why(self.dc_reason)
+        return shown | {
+            "reasons": sight.reasons(self.plan),
             "label": subject.label,
             "save": subject.kind == "save",
             "passive": subject.passive,

@@ -60,6 +60,7 @@ def roll_call(session: Session, call: Call, cup: Cup) -> Entry:
         words=call.words,
         notes=lineup.notes,
         gm_notes=list(call.gm_notes),
+        from_scene=call.from_scene,
         entered=cup.entered,
         secret=call.secret,
         hide_dc=call.hide_dc,

@@ -45,7 +45,7 @@ class UnstoredCheck(Check):
         entry = Entry(
             kind="check", characters=[character.name], throws=[own], chance=own.chance, words=call.words
         )
-        entry.entered, entry.gm_notes = entered, list(call.gm_notes)
+        entry.entered, entry.gm_notes, entry.from_scene = entered, list(call.gm_notes), call.from_scene
         verdicts.conclude(entry)
         own.offers = verdicts.offers_for(entry, 0, character)
         entry.story = verdicts.tell(entry, character.rules, _turn)

@@ -69,14 +69,12 @@ class LanguageModel:
         candidates = list(dict.fromkeys(ranked))[:3]
         kind: Kind = "ruling" if chosen else "question" if reply.confidence < SURE else reply.kind
         question = prompts.one_line(reply.question or "") or "Which check is it?"
-        advantage = _circumstances(reply.advantage, offline.words, scene)
-        disadvantage = _circumstances(reply.disadvantage, offline.words, scene)
+        advantage = _quoted(reply.advantage, f"{offline.words} {scene}")
+        disadvantage = _quoted(reply.disadvantage, f"{offline.words} {scene}")
         dc, why = rules.ladder[reply.difficulty], prompts.one_line(reply.dc_reason)
-        dc_reason, notes = f"{reply.difficulty}: {why.rstrip('.')}", []
+        dc_reason = f"{reply.difficulty}: {why.rstrip('.')}"
         if re.search(r"(?i)\bdc ?\d", scene):  # The GM's own number, which the offline referee has read.
             dc, dc_reason = offline.dc, offline.dc_reason
-        elif scene:  # Players see the DC's reason, and the model's sentence could tell them a secret.
-            dc_reason, notes = f"{reply.difficulty}: judged from the scene", [f"The model's reason: {why}"]
         mode: Mode = "normal"
         if bool(advantage) != bool(disadvantage):
             mode = "advantage" if advantage else "disadvantage"
@@ -98,7 +96,6 @@ class LanguageModel:
             reason=offline.reason if chosen else prompts.one_line(reply.reason),
             confidence=1.0 if chosen else reply.confidence / 100,
             referee=self.name,
-            notes=notes,
         )
 
 
@@ -122,9 +119,3 @@ def _quoted(claims: list[str], text: str) -> list[str]:
     """The claims that the text does make: a model may not invent a circumstance."""
     quotes = dict.fromkeys(prompts.one_line(claim).strip("\"'“”. ") for claim in claims)
     return [f'"{quote}"' for quote in quotes if fold(quote) and f" {fold(quote)} " in f" {fold(text)} "]
-
-
-def _circumstances(claims: list[str], words: str, scene: str) -> list[str]:
-    """Players see these, so the scene, which is the GM's, is not quoted."""
-    own = _quoted(claims, words)
-    return [*own, "the scene"] if set(_quoted(claims, scene)) - set(own) else own
