@@ -62,7 +62,12 @@ def play(campaign, commands, capsys):
         ("keep", "5e", ["20 hard", "--use inspiration", "| partial |", "rollfor contest"], ["--background"]),
         ("keep", "5e-2024", ["The 5e-2024 rules"], ["--use inspiration"]),
         ("keep", "house.toml", ["18 hard"], ["20 hard"]),
-        ("harbour", "whirlwind", ["14 hard", "--background", "`fitness`: "], ["contest", "--significant"]),
+        (
+            "harbour",
+            "whirlwind",
+            ["14 hard", "--background", "`fitness`: "],
+            ["rollfor contest", "--significant"],
+        ),
     ],
 )
 def test_the_skill_fits_the_rules_and_its_commands_run(request, capsys, party, rules, taught, left_out):

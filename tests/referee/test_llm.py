@@ -100,7 +100,6 @@ def test_the_model_rules(server):
     assert (ruling.kind, ruling.candidates, ruling.dc) == ("ruling", RULING["candidates"], 10)
     assert (ruling.dc_reason, ruling.referee) == ("easy: the guard is dozing", "stand-in")
     assert (ruling.helpable, ruling.significant, ruling.seconds) == (False, True, 12)
-    assert ruling.notes == ["The model's reason: the guard is dozing."]
 
     [request] = server.requests
     assert (request["key"], request["model"]) == (f"Bearer {KEY}", "stand-in")

@@ -77,6 +77,7 @@ def spend_command(place: Place, who: str, resource: tuple[str, ...], **given: An
 @click.option("--effect", metavar="E", shell_complete=options.complete_effect, help="An effect gained.")
 @click.option("--note", metavar="TEXT", help="What happened, for the session log.")
 @click.option("--takes", metavar="TIME", help="Time lost.")
+@click.option("--for", "lasts", metavar="TIME", help="How long the condition or effect lasts.")
 @options.repeated("--who", "NAME", "Whom it befalls. [default: whoever failed]")
 @options.together(options.dice_option, options.key_option)
 def apply_command(place: Place, entry: int | None, **given: Any) -> None:

@@ -156,7 +156,7 @@ def _spend(table: Table, **given: Any) -> Reply:
     "alters",
     "Record the consequence of check `id` (default: the last): the proposal, or instead your own damage "
     "(1d6), condition, effect, note or time lost (takes).",
-    optional="id damage condition effect note takes who key dice",
+    optional="id damage condition effect note takes lasts who key dice",
     several=True,
 )
 def _apply(table: Table, **given: Any) -> Reply:

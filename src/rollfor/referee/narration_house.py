@@ -81,10 +81,11 @@ def _check_consequence(key: str, fields: dict[str, Any], rules: Ruleset | None) 
             raise RollforError(f"{key}: {unknown(field, value, rules.effects)}")
     if "text" not in fields:
         raise RollforError(f'{key}: a consequence needs a text, as in {{ text = "A fall.", takes = "1m" }}.')
-    try:
-        parse_duration(fields.get("takes", "0"))
-    except RollforError as error:
-        raise RollforError(f"{key}: takes: {error}") from None
+    for field in ("takes", "lasts"):
+        try:
+            parse_duration(fields.get(field, "0"))
+        except RollforError as error:
+            raise RollforError(f"{key}: {field}: {error}") from None
 
 
 def _check_line(key: str, pool: str, line: object) -> None:

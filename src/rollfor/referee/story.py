@@ -18,6 +18,8 @@ class Consequence(msgspec.Struct, omit_defaults=True):
     effect: str | None = None
     takes: str | None = None
     """A length of time, such as "10m"."""
+    lasts: str | None = None
+    """How long the condition or effect lasts."""
 
 
 class Story(msgspec.Struct):

@@ -12,6 +12,7 @@ from rollfor.rules.durations import parse_duration, show_clock, show_duration
 from rollfor.rules.request import LONGEST_TEXT
 from rollfor.table import books, editing
 from rollfor.table.entry import CHECK_KINDS, Entry
+from rollfor.table.lines import sentences
 
 if TYPE_CHECKING:
     from rollfor.table.rolling import Cup
@@ -59,6 +60,8 @@ def bring_about(
     untouched = who and not any(line.startswith(f"{name} ") for name in names for line in entry.applied)
     if (consequence in entry.consequences and not untouched) or (entry.applied and not own and not who):
         raise RollforError(f"That is already applied to #{entry.id}. To take it back, undo the entry.")
+    if consequence.lasts and not (consequence.condition or consequence.effect):
+        raise RollforError("--for says how long something lasts. Give it with --condition or --effect.")
     said = [consequence.text] if consequence.text else []
     if consequence.takes:
         seconds = parse_duration(consequence.takes)
@@ -75,9 +78,11 @@ def bring_about(
             lost = editing.set_hit_points(folder, file, f"-{max(0, shown['total'])}")
             changes.append(f"takes {shown['text']} damage, and {lost}")
         if consequence.condition:
-            changes.append(editing.add_entry(folder, file, "conditions", consequence.condition))
+            changes.append(
+                editing.add_entry(folder, file, "conditions", consequence.condition, consequence.lasts)
+            )
         if consequence.effect:
-            changes.append(editing.add_entry(folder, file, "effects", consequence.effect))
+            changes.append(editing.add_entry(folder, file, "effects", consequence.effect, consequence.lasts))
         said += [f"{folder.sheet(file).character.name} {change}." for change in changes]
     entry.consequences.append(consequence)
     entry.applied += said
@@ -85,8 +90,9 @@ def bring_about(
         throw.offers = []
     folder.ensure_campaign()
     when = show_clock(folder.campaign.clock()).capitalize()
-    heading = f"{when} (#{entry.id}, {', '.join(names)}, {entry.throws[0].plan.subject.label})"
-    folder.change(folder.campaign_file, ("session_log",), "line", f"{heading}: {' '.join(said)}")
+    about = [f"#{entry.id}", *names, entry.throws[0].plan.subject.label, *["secret"] * entry.hidden]
+    heading = f"{when} ({', '.join(about)})"
+    folder.change(folder.campaign_file, ("session_log",), "line", f"{heading}: {sentences(said)}")
 
 
 def _affected(entry: Entry) -> list[str]:

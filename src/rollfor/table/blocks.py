@@ -4,7 +4,7 @@ from rollfor.rules.outcome import lifts
 from rollfor.rules.plan import Modifier, Plan, Reason
 from rollfor.table import verdicts
 from rollfor.table.entry import Entry, Offer, Throw
-from rollfor.table.lines import Line, percent
+from rollfor.table.lines import Line, percent, sentences
 
 
 class Sight:
@@ -104,7 +104,7 @@ def block(entry: Entry, players: bool = False) -> list[Line]:
         lines += _group(sight)
     else:
         lines += [("total", f"🎲 {thrown.shown['text']}") for thrown in entry.rolls]
-    lines += _xp(sight)
+    lines += xp_lines(sight)
     lines += [("plain", note) for note in entry.notes]
     if sight.narration:
         lines += [("plain", ""), ("story", sight.narration)]
@@ -192,7 +192,7 @@ def _group(sight: Sight) -> list[Line]:
     return [*lines, *_against_dc(sight), _passed(entry.success, tally)]
 
 
-def _xp(sight: Sight) -> list[Line]:
+def xp_lines(sight: Sight) -> list[Line]:
     entry = sight.entry
     throws = entry.throws if entry.kind == "group" else entry.throws[:1]
     if len({throw.xp for throw in throws}) > 1:
@@ -211,7 +211,7 @@ def _afterwards(sight: Sight) -> list[Line]:
     entry = sight.entry
     lines: list[Line] = []
     if entry.applied and sight.difficulty:
-        lines.append(("plain", f"Applied: {' '.join(entry.applied)}"))
+        lines.append(("plain", f"Applied: {sentences(entry.applied)}"))
     elif sight.proposal and not entry.undone:
         lines.append(("offer", f"Proposed: {sight.proposal}"))
     for index, throw in enumerate(entry.throws):
@@ -221,6 +221,12 @@ def _afterwards(sight: Sight) -> list[Line]:
                 ("offer", f"{throw.plan.character} can spend {offer.label} ({offer.left} left){odds}")
             )
     if sight.gm:
+        lines += [
+            ("quiet", f"{throw.plan.character}'s {offer.label} can't turn this.")
+            for throw in entry.throws
+            for offer in throw.offers
+            if not offer.chance
+        ]
         lines += [("quiet", f"Reminder: {text}") for text in _of_each(entry, "reminders")]
         lines += [("warning", f"! {text}") for text in (*_of_each(entry, "warnings"), *entry.gm_notes)]
     return lines

@@ -44,6 +44,7 @@ class Throw(Struct, omit_defaults=True):
     has_hp: bool = False
     spent: list[Spent] = []
     offers: list[Offer] = []
+    outlasted: list[Spend] = []  # held when the check began, and ended by the time that it took
     xp: int = 0
     xp_paid: int = 0
     owed: list[Cost] = []  # not yet taken from the sheet

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rollfor.table import blocks
 from rollfor.table.entry import Entry
-from rollfor.table.lines import Line, Shown
+from rollfor.table.lines import Line, Shown, sentences
 from rollfor.table.results import Result
 
 
@@ -30,7 +30,8 @@ class Log(Struct, Shown):
             lines = [line for result in self.entries for line in blocks.block(result.entry, self.players)]
         else:
             lines = [self._summary(result.entry) for result in self.entries]
-        lines = lines or [("quiet", "Nothing is in the log.")]
+        nothing = "Players see nothing of that entry." if self.in_full else "Nothing is in the log."
+        lines = lines or [("quiet", nothing)]
         return lines + [("warning", f"! {notice}") for notice in self.notices]
 
     def _summary(self, entry: Entry) -> Line:
@@ -44,9 +45,9 @@ class Log(Struct, Shown):
             if sight.difficulty and entry.kind != "contest":
                 detail += f" vs DC {entry.throws[0].plan.dc}"
                 verdict = (entry.kind == "check" and entry.throws[0].outcome.band.name) or verdict
-            detail += f", {verdict}" + (
-                f", +{entry.throws[0].xp} XP" if entry.throws[0].xp and sight.difficulty else ""
-            )
+            detail = ", ".join([detail, verdict, *(text for _, text in blocks.xp_lines(sight))])
+            if entry.applied and sight.difficulty:
+                detail += f". {sentences(entry.applied)}"
         else:
             detail = "; ".join([*(thrown.shown["text"] for thrown in entry.rolls), *entry.notes])
         text = f"{blocks.headline(entry)} → {detail}" + (f"  [{', '.join(flagged)}]" if flagged else "")

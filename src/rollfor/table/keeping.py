@@ -131,9 +131,13 @@ class Keeping(TableBase):
                 _write_off(session, file, _restored_by(chosen, folder.sheet(file).character))
             notes = _waited(session, parse_duration(rests[chosen]))
             notes += [note for file in files for note in editing.restore(folder, file, chosen == "long")]
-            return record(
-                session, Entry(kind="rest", characters=[folder.name_in(it) for it in files], notes=notes)
+            sheets = [folder.sheet(file).character for file in files]
+            hurt = ", ".join(it.name for it in sheets if it.hp is not None and it.hp < (it.hp_max or 0))
+            entry = Entry(kind="rest", characters=[it.name for it in sheets], notes=notes)
+            entry.gm_notes = (
+                [f"A rest leaves hit points alone. Heal {hurt} with --hp in `set`."] if hurt else []
             )
+            return record(session, entry)
 
         return self._once(Key(key, "rest", length, who), operation)
 
@@ -146,12 +150,15 @@ class Keeping(TableBase):
         effect: str | None = None,
         note: str | None = None,
         takes: str | None = None,
+        lasts: str | None = None,
         who: Names = (),
         dice: Faces = None,
         key: str | None = None,
     ) -> Check | Contest | Group:
         """Record a check's proposed consequence or, if any part is given, the GM's own instead."""
-        own = Consequence(note or "", None if damage is None else str(damage), condition, effect, takes)
+        own = Consequence(
+            note or "", None if damage is None else str(damage), condition, effect, takes, lasts
+        )
         cup, given = Cup(self._source, dice), None if own == Consequence("") else own
         result = self._once(
             Key(key, "apply", entry, own, who, dice),

@@ -21,6 +21,12 @@ def joined(lines: Iterable[Line]) -> str:
     return "\n".join([safe(text) for _, text in lines])
 
 
+def sentences(texts: Iterable[str]) -> str:
+    """A GM's note may lack its full stop."""
+    *others, last = texts
+    return " ".join([*(f"{text}." if text[-1:].isalnum() else text for text in others), last])
+
+
 def percent(chance: float | Fraction) -> str:
     """Never rounds a possible thing to 0% or an uncertain one to 100%."""
     if 0 < chance < 0.0005:

@@ -137,7 +137,9 @@ def _has_background(character: Character, members: list[tuple[str, Character]], 
 def _group(session: Session, call: Call, helpers: dict[str, Character]) -> Lineup:
     rules = session.folder.rules
     if rules.group is None:
-        raise RollforError(f"The {rules.name} rules have no group checks. Let one roll, with --help-from.")
+        raise RollforError(
+            f"The {rules.name} rules have no group checks. Let each roll, or one with --help-from."
+        )
     rollers, notes = party_rollers(session, call, helpers)
     if rules.group.pays != "everyone":
         rollers = [replace(it, plan=replace(it.plan, own_xp=True)) for it in rollers]

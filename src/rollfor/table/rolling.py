@@ -83,9 +83,18 @@ def roll_call(session: Session, call: Call, cup: Cup) -> Entry:
     books.settle(session, entry)
     entry.notes += books.pass_time(session.folder, lineup.plans[0].seconds)
     entry.clock = session.folder.campaign.clock()
+    for own, roller in zip(entry.throws, lineup.rollers, strict=True):
+        own.outlasted = _outlasted(own, roller.character, entry.clock) if own.offers else []
     _apply_by_rule(session, entry, cup)
     books.store(session, entry, call.kind)
     return entry
+
+
+def _outlasted(own: Throw, character: Character, now: int) -> list[Spend]:
+    """What was offered must stay spendable, though it is off the sheet and so costs nothing."""
+    ended = tuple(held for held in character.held if held.ends is not None and held.ends <= now)
+    spends = spends_for(replace(character, held=ended), own.plan.subject, own.plan.trained) if ended else []
+    return [replace(it, cost=None) if it.cost and it.cost.kind == "entry" else it for it in spends]
 
 
 def _apply_by_rule(session: Session, entry: Entry, cup: Cup) -> None:
@@ -189,7 +198,7 @@ def _with_die_named(character: Character, resource: str) -> Character:
 
 def _choose(character: Character, own: Throw, resource: str | None) -> Spend:
     rules = character.rules
-    owned = spends_for(character, own.plan.subject, own.plan.trained)
+    owned = verdicts.owned_spends(own, character)
     usable = [spend for spend in verdicts.open_spends(own, character) if spend.left]
     names = ", ".join(spend.resource for spend in usable)
     if resource is None:

@@ -41,12 +41,15 @@ def is_tie(entry: Entry) -> bool:
     return actor.outcome.total == opponent.outcome.total and not actor.plan.fails and not opponent.plan.fails
 
 
+def owned_spends(throw: Throw, character: Character) -> list[Spend]:
+    owned = [*spends_for(character, throw.plan.subject, throw.plan.trained), *throw.outlasted]
+    return list({it.resource: it for it in owned}.values())
+
+
 def open_spends(throw: Throw, character: Character) -> list[Spend]:
     """What the character owns for this roll and hasn't yet spent on it."""
     spent = {it.spend.resource for it in throw.spent}
-    return [
-        it for it in spends_for(character, throw.plan.subject, throw.plan.trained) if it.resource not in spent
-    ]
+    return [it for it in owned_spends(throw, character) if it.resource not in spent]
 
 
 def offers_for(entry: Entry, index: int, character: Character) -> list[Offer]:
