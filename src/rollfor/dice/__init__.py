@@ -1,5 +1,7 @@
 """Dice notation, throwing and exact distributions. Knows no game."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from rollfor.dice.notation import evaluate, parse
@@ -28,10 +30,14 @@ __all__ = [
 
 def odds(text: str) -> "Distribution":
     """The exact chance of every total of an expression such as "4d6kh3"."""
-    # Loaded on first use, to keep it out of the start-up of a plain roll.
+    return _exact()(text)
+
+
+@cache  # loaded on first use, to keep it out of the start-up of a plain roll
+def _exact() -> "Callable[[str], Distribution]":
     from rollfor.dice.exact.expressions import distribution_of
 
-    return distribution_of(text)
+    return distribution_of
 
 
 def __getattr__(name: str) -> Any:

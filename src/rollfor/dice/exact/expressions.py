@@ -139,10 +139,14 @@ def _ranked_group(members: list[Recipe], operations: list[Operation]) -> Recipe:
     # What a keep discards among the first members it would discard among them all, so hands stay short.
     keeps_early = keep.name == "k" and keep.by_rank and not keep.by_value
     at_the_end = operations[1:] if keeps_early else operations
+    longest = keep.highest + keep.lowest if keeps_early else len(members)
 
     def with_member(hand: tuple[Number, ...], value: Number) -> tuple[Number, ...]:
-        longer = tuple(sorted((*hand, value)))
-        return surviving(keep, longer) if keeps_early else longer
+        longer = [*hand, value]
+        longer.sort()
+        if len(longer) > longest:
+            del longer[keep.lowest : len(longer) - keep.highest]
+        return tuple(longer)
 
     def make() -> Odds:
         hands = mapped(members[0].make(), lambda value: (value,))
@@ -155,7 +159,7 @@ def _ranked_group(members: list[Recipe], operations: list[Operation]) -> Recipe:
     kinds = min(sum(member.size for member in members), high - low + 1 if whole else math.inf)
     hands, steps, length = 1.0, 0.0, 0
     for count, member in enumerate(members, 1):
-        length = min(count, keep.highest + keep.lowest) if keeps_early else count
+        length = min(count, longest)
         visit = 30 + length * (3 if whole else _FRACTION_STEPS)
         steps += member.steps + hands * member.size * visit
         hands = min(hands * member.size, multisets(length, kinds))

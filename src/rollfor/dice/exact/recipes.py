@@ -9,6 +9,8 @@ from rollfor.dice import limits
 from rollfor.dice.exact.weights import Odds, packed_add_steps, pairwise_steps
 from rollfor.errors import RollforError
 
+_DIGITS_A_BIT = math.log10(2)
+
 
 class Recipe(Struct):
     """Upper bounds on a distribution, and the function that makes it. None is past a limit."""
@@ -24,8 +26,8 @@ class Recipe(Struct):
 
     def __post_init__(self) -> None:
         if self.whole:
-            self.size = min(self.size, self.span)
-        digits = self.bits * math.log10(2)
+            self.size = min(self.size, self.high - self.low + 1)
+        digits = self.bits * _DIGITS_A_BIT
         if self.size > limits.MAX_TOTALS:
             raise too_much(f"could have more than {limits.MAX_TOTALS:,} different totals")
         if digits > limits.MAX_FRACTION_DIGITS:

@@ -84,6 +84,8 @@ def one_die(operations: Sequence[Operation], sides: int) -> Recipe:
         return total_of_one(fair_die(sides), operations, sides)
 
     face_bits = math.log2(sides)
+    if not operations:
+        return Recipe(make, 1, sides, sides, face_bits, sides)
     after = Recipe(make, *value_range(operations, sides), size=sides + len(operations), bits=0, steps=sides)
     for operation in reversed(operations):
         size, bits, steps, deepest = after.size, after.bits, after.steps + 12 * sides, after.depth
