@@ -144,6 +144,18 @@ def test_beyond_manual_edits(tmp_path):
     assert imported.sheet["saving_throws"] == ["WIS"]
 
 
+@pytest.mark.parametrize(
+    ("edit", "skill", "expected"),
+    [((26, "2", 3), "athletics", 2), ((27, "17", 1), "intimidation", 1), ((27, "2", 6), "athletics", 0)],
+)
+def test_beyond_half_proficiency_follows_manual_edits_and_counts_once(tmp_path, edit, skill, expected):
+    half = modifier("half-proficiency-round-up", "strength-ability-checks")
+    export = beyond(
+        half, half, characterValues=[dict(zip(("typeId", "valueId", "value"), edit, strict=True))]
+    )
+    assert total(import_one(tmp_path, export), skill) == expected
+
+
 def test_beyond_second_class_gives_no_saves(tmp_path):
     export = beyond(
         modifier("proficiency", "dexterity-saving-throws", availableToMulticlass=False),

@@ -64,12 +64,20 @@ def test_foundry_layouts(tmp_path, content, name):
 
 
 PLUS_TWO = effect(("system.abilities.dex.value", 2, "2"))
+DRUNK = PLUS_TWO | {"transfer": False, "origin": "Actor.a1.Item.i1"}
+CAPPED = effect(("system.abilities.dex.value", 5, "min(@abilities.dex.max, @abilities.dex.value + 3)"))
 
 
 @pytest.mark.parametrize(
     ("export", "dexterity"),
     [
         (actor(gear(PLUS_TWO)), 18),
+        (actor(gear(CAPPED)), 19),
+        (actor(gear(CAPPED, CAPPED | {"name": "Again"})), 20),
+        (actor(gear(CAPPED, CAPPED, effect(("system.abilities.dex.max", 2, "1")))), 21),
+        (actor(gear(PLUS_TWO | {"transfer": False}, equipped=False) | {"type": "consumable"}), 16),
+        (actor(gear(equipped=False) | {"type": "consumable"}, effects=[DRUNK]), 18),
+        (actor(gear(PLUS_TWO, equipped=False, type={"value": "wand"}) | {"type": "consumable"}), 16),
         (actor(effects=[PLUS_TWO | {"transfer": False}]), 18),
         (actor(gear(PLUS_TWO, equipped=False)), 16),
         (actor(gear(PLUS_TWO, attunement="required", attuned=False)), 16),
@@ -147,6 +155,29 @@ def test_a_roll_mode_is_named_and_never_added(tmp_path, mode, is_special):
     export["system"]["skills"]["ste"]["roll"] = {"mode": mode}
     imported = import_one(tmp_path, export)
     assert (totals(imported), warned(imported, "Stealth", "special way")) == (TOTALS, is_special)
+
+
+@pytest.mark.parametrize(
+    ("mode", "value", "stealth"), [(4, "3", 12), (4, "1", 11), (3, "1", 10), (5, "0", 9)]
+)
+def test_effects_raise_lower_and_replace_a_bonus(tmp_path, mode, value, stealth):
+    export = actor(gear(effect(("system.skills.ste.bonuses.check", mode, value))))
+    export["system"]["skills"]["ste"]["bonuses"] = {"check": "2"}
+    assert total(import_one(tmp_path, export), "stealth") == stealth
+
+
+def test_skills_left_at_their_defaults_still_get_half_proficiency(tmp_path):
+    export = actor(gear(effect(("system.rolls.ability.skill.proficiency", 4, "0.5"))))
+    export["system"]["skills"] = {"ste": {"value": 2}}
+    assert totals(import_one(tmp_path, export)) == {s: n + 1 for s, n in BARE.items()} | {"stealth": 9}
+
+
+def test_custom_skills_from_other_editions_are_only_named(tmp_path):
+    export = actor()
+    export["system"]["skills"] |= {name: {"value": 1} for name in ("appraise", "streetwise", "society")}
+    imported = import_one(tmp_path, export)
+    assert totals(imported) == TOTALS
+    assert warned(imported, "streetwise")
 
 
 def test_prc_is_perception_and_per_is_persuasion(tmp_path):

@@ -131,7 +131,7 @@ def test_the_totals_decide_between_a_score_and_an_items(tmp_path, athletics, str
             HEAD + SCORES + SKILLS + "## Sage\nSkill proficiencies: Arcana",
             "isn't among the skills with totals",
         ),
-        (f"```ability\nabilities: {SHORT}\nbonuses: [{{target: dex, value: 2}}]\n```", "or its save"),
+        (HEAD + SCORES + "## Skills\n" + table(" | | ", "| [x] | Stealth | [x] |"), "Stealth. is unclear"),
         (HEAD + SCORES + "## Good at\n- Stealth\n- Perception", '"Skills" heading'),
         (HEAD + SCORES + "## Past\nThe streets made her proficient in Stealth.", "not understood"),
         (
@@ -224,6 +224,56 @@ def test_skills_count_from_an_aside_if_there_are_no_others(tmp_path):
 def test_only_ticked_conditions_apply(tmp_path):
     text = f"{HEAD}{SCORES}{SKILLS}## Conditions\n- [ ] Blinded\n- [x] Poisoned\n- Exhaustion: 0"
     assert read(tmp_path, text).sheet["conditions"] == ["Poisoned"]
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "## Characteristics\n\n",
+        "# Character Name\n\n",
+        "**Character Template**\n\n",
+        "## Overview\n\n" + table("Name | Source", "| Fire | Ring |\n\n"),
+        "## Overview\n\n" + table("Name | Source", "| Fire | Ring |\n| Cold | Race |\n\n"),
+    ],
+)
+def test_a_title_that_is_no_name_gives_way_to_the_files(tmp_path, opening):
+    assert read(tmp_path, opening + SCORES + SKILLS, "ilse.md").sheet["name"] == "Ilse"
+
+
+def test_the_level_at_which_a_subclass_begins_is_not_the_characters(tmp_path):
+    head = HEAD.replace("Rogue", "Rogue (Thief from level 3)")
+    assert read(tmp_path, head + SCORES + SKILLS).warnings == []
+
+
+def test_stated_scores_win_over_the_notes_on_their_making(tmp_path):
+    notes = "### Point buy\n" + table("Ability | Base", each_score("| {key} | {base} |"))
+    imported = read(tmp_path, HEAD + SCORES + notes + "\n\n" + SKILLS)
+    assert imported.sheet["attributes"] == SHORT
+    assert warned(imported, "base scores")
+
+
+def test_a_backgrounds_bare_line_of_skills_counts(tmp_path):
+    text = "## Skills\nStealth (expertise)\n## Background: Urchin\n- Perception, Sleight of Hand"
+    assert totals(read(tmp_path, HEAD + SCORES + text)) == TOTALS
+
+
+def test_a_mod_column_without_proficiency_is_no_total(tmp_path):
+    rows = each_skill("| {name} | {mod:+} | {mark} |", ("", "X", "Expertise"))
+    imported = read(tmp_path, HEAD + SCORES + table("Skill | Mod | Prof", rows))
+    assert totals(imported) == TOTALS
+    assert warned(imported, "ability's alone")
+
+
+def test_dataview_sums_are_worked_out(tmp_path):
+    rows = "| Stealth | +`=floor((this.dex - 10) / 2) + 2 * this.prof` |\n| Perception | `=this.wisMod + 3` |"
+    text = f"---\nprof: 3\n---\n{HEAD}Agility (dex:: 16)\nwisMod:: 1\n\n{SCORES}"
+    assert totals(read(tmp_path, text + table("Skill | Total", rows))) == TOTALS | {"sleight of hand": 3}
+
+
+def test_a_toolkit_bonus_that_names_no_target_raises_score_and_save(tmp_path):
+    imported = read(tmp_path, f"```ability\nabilities: {SHORT}\nbonuses: [{{target: dex, value: 2}}]\n```")
+    assert (imported.sheet["attributes"]["DEX"], total(imported, "dex save")) == (18, 6)
+    assert warned(imported, "both Dexterity and its save")
 
 
 def test_a_partys_file_gives_each_character(tmp_path):

@@ -9,6 +9,15 @@ from sheet_examples import (
 
 ACROSS = "STR | DEX | CON | INT | WIS | CHA"
 SCORE_LAYOUTS = [
+    each_score("{score} {key}", ", "),
+    each_score("- {score} ({mod:+}) {name}"),
+    each_score("- {key}: {score} ({base}->{score} at birth)").replace("CON", "Cons").replace("CHA", "Char"),
+    "```rpg attributes\n" + each_score("{name}: {score}") + "\n```",
+    table("Ability | Score | | Total HP", each_score("| {key} | {score} | | 38 |")),
+    table(
+        ACROSS + " | Source",
+        each_score("| {base} ", "") + "| Array |\n" + each_score("| {score} ", "") + "| Totals |",
+    ),
     table(ACROSS, each_score("| {score} ({mod:+}) ", "") + "|"),
     table(ACROSS, each_score("| **{mod:+}** ({score}) ", "") + "|"),
     table(ACROSS, each_score("| {score}<br>{mod:+} ", "") + "|"),
@@ -92,6 +101,14 @@ def test_scores_are_found_in_any_layout(tmp_path, layout):
 
 
 SKILL_LAYOUTS = [
+    table("Skill | Mod | | Weapon | Total", each_skill("| {name} | {total:+} | | Dagger | +7 |")),
+    table("Skill | Mod | | Total", each_skill("| {name} | {mod:+} | | {total:+} |")),
+    "+9 Stealth +4 Perception +6 Sleight of Hand",
+    "```\n[E] +9 Stealth (Dex)   [ ] +1 Arcana (Int)\n[x] +4 Perception   [x] +6 Sleight of Hand\n```",
+    "Stealth (x2), Perception, Sleight of Hand",
+    "```skill-list\nstealth: +9\nperception: +4\nsleight of hand: +6\n```",
+    table("Skill | Total | Proficient", each_skill("| {name} | {total:+} | {mark} |", ("F", "T", "T"))),
+    table("Skill | Total | Prof", each_skill("| {name} | {total:+} | {mark} |", ("", *["`fas:Check`"] * 2))),
     "stealth +9 perception +4 sleight of hand +6",
     "```\n● Stealth +9   ● Perception +4\n● Sleight of Hand +6   ○ Arcana +1\n```",
     "```yaml\nStealth: +9\nPerception: +4\nSleight of Hand: +6\n```",

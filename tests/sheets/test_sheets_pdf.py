@@ -65,6 +65,11 @@ def test_beyonds_form(tmp_path):
     assert sheet["hp"] == {"current": 38, "max": 38}
 
 
+def test_crowded_boxes(tmp_path):
+    crowded = {"DEX": "14/16", "Stealth ": "+9adv", "Athletics": "-1D"}
+    assert totals(import_one(tmp_path, form(boxes() | PRINTED | crowded), "ilse.pdf")) == TOTALS
+
+
 def test_form_with_dots_alone_and_an_absurd_total(tmp_path):
     imported = import_one(
         tmp_path, form({"ClassLevel": "Rogue 5", "Arcana": "+99"} | boxes() | DOTS), "ilse.pdf"

@@ -30,6 +30,17 @@ def each_skill(entry):
     [
         {"skills": RANKS | {"Arcana": "none"}},
         {"Skills": PRINTED},
+        {"skills": {"stealth": "E", "perception": "FULL", "sleight of hand": "P", "arcana": "-"}},
+        {"skills": each_skill(lambda total, rank: {"proficiency": 3 * rank, "total": total})},
+        {"stealthProf": True, "stealthExpe": True, "perceptionProf": True, "sleightOfHandProf": True},
+        {
+            "attributes": {key: {"score": score} for key, score in SHORT.items()}
+            | {
+                "DEX": {"score": 16, "stealth": 9, "sleight of hand": 6},
+                "WIS": {"score": 13, "perception": 4},
+            }
+        },
+        {"skills": PRINTED, "attributes": {key: [score, MODIFIERS[key]] for key, score in SHORT.items()}},
         TOTALS,
         {"skill_proficiencies": "Skill Proficiencies: Perception, Sleight of Hand", "expertise": "Stealth"},
         {"proficiencies": ["skill-perception", "skill-sleight-of-hand"], "expertise": ["skill-stealth"]},
@@ -129,6 +140,35 @@ def test_skills_in_every_spelling(tmp_path, skills):
 def test_name_level_and_scores_in_every_spelling(tmp_path, sheet):
     imported = import_one(tmp_path, sheet).sheet
     assert (imported["name"], imported["level"], imported["attributes"]) == ("Ilse", 5, SHORT)
+
+
+def marked(number):
+    return {s: {"proficient": r > 0, "expertise": r > 1, "modifier": number(s)} for s, r in MULTIPLES.items()}
+
+
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"skills": MULTIPLES}, "can't be totals"),
+        ({"skills": marked(BARE.get)}, "ability's alone"),
+        ({"skills": marked(lambda _: 0)}, "total is 0"),
+        ({"skills": RANKS, "history": "1"}, '"history"'),
+        ({"skills": RANKS, "class": {"name": "Rogue", "skills": list(BARE)[:11]}}, "class: skills"),
+        ({"skills": RANKS, "stealthMisc": 2}, "stealthmisc"),
+        ({"skills": LIST, "features": [{"name": "Expertise", "skills": ["Stealth"]}]}, "feature's text"),
+    ],
+)
+def test_misleading_numbers_and_lists_are_settled_aloud(tmp_path, fields, named):
+    imported = import_one(tmp_path, ILSE | fields)
+    assert totals(imported) == TOTALS
+    assert warned(imported, named)
+
+
+def test_small_numbers_are_totals_where_the_file_shows_it(tmp_path):
+    odo = ILSE | {"name": "Odo", "level": 1, "skills": {"athletics": 1, "deception": 2}}
+    _, beside_totals = import_all(tmp_path, [ILSE | {"skills": PRINTED}, odo])
+    assert beside_totals.sheet["skills"] == {"Athletics": "proficient", "Deception": "proficient"}
+    assert total(import_one(tmp_path, odo | {"skills": {"athletics": 1}}), "athletics") == 1
 
 
 def test_skills_beside_a_wrapped_character_are_its_own(tmp_path):

@@ -8,7 +8,7 @@ from rollfor.names import fold, squash
 from rollfor.sheets import spellings
 from rollfor.sheets.draft import Draft, Possession, usual_bonus
 from rollfor.sheets.spellings import first, keyed, spelt
-from rollfor.sheets.values import Data, first_number, pieces, shown, text_of, truth, whole
+from rollfor.sheets.values import Data, first_number, joined, pieces, shown, text_of, truth, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 CLASS_NAMES = (
@@ -79,7 +79,7 @@ def possessions(value: Any, depth: int = 0) -> list[Possession]:
     fields = keyed(value)
     if name := text_of(first(fields, spellings.ITEM_NAME)):
         equipped, attuned = first(fields, ("equipped", "worn")), first(fields, ("attuned", "isattuned"))
-        text = text_of(first(fields, spellings.DESCRIPTION))
+        text = " ".join(map(joined, spelt(fields, spellings.DESCRIPTION)))
         return [Possession(name, text, truth(equipped), truth(attuned), keep_unknown=True)]
     found = []
     for key, member in value.items():
@@ -94,6 +94,7 @@ def possessions(value: Any, depth: int = 0) -> list[Possession]:
 
 def classes_in(text: str) -> dict[str, int]:
     """The levels in "Bard 9", "Level 6 Druid", "5th-level rogue" or "Fighter 3 / Wizard 2"."""
+    text = re.sub(r"(?i)\b(from|at) (level|lvl) \d+", "", text)  # When a subclass begins.
     # "Level 5 (Fighter 3 / Wizard 2)" states its levels twice; "Rogue (Level 5)" only in brackets.
     outside = re.sub(r"\([^()]*\)", " ", text)
     counted = outside if _LEVEL_NUMBER.search(outside) else re.sub(r"[()]", " ", text)

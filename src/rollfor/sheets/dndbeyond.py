@@ -1,6 +1,7 @@
 """D&D Beyond's JSON, which stores base scores and a heap of modifiers but no totals."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from msgspec import Struct
@@ -47,6 +48,7 @@ _CONDITIONS = _numbered(
     "Blinded, Charmed, Deafened, Exhaustion, Frightened, Grappled, Incapacitated, Invisible, Paralyzed, "
     "Petrified, Poisoned, Prone, Restrained, Stunned, Unconscious"
 )
+_HALF_UP = "half-proficiency-round-up"
 _RANKS = {"proficiency": PROFICIENT, "expertise": EXPERTISE, "half-proficiency": HALF}
 _EDITED_RANKS: dict[int | None, float] = {1: UNTRAINED, 2: HALF, 3: PROFICIENT, 4: EXPERTISE}
 _SKILL_EDITS: dict[int | None, str] = {23: "total", 24: "bonus", 25: "bonus", 26: "rank", 27: "ability"}
@@ -57,7 +59,7 @@ _USUAL_MAXIMUM = 20
 # Class features and their options, such as invocations, are numbered apart, so one id can be both.
 _CLASS_OPTION = 258900837
 # The site keeps remarks in the same field as real conditions.
-_REMARK = re.compile(r"already|maximum|saving throw proficiency", re.I)
+_REMARK = re.compile(r"already|\bmax|saving throw proficiency", re.I)
 
 
 class Modifier(Struct):
@@ -94,10 +96,11 @@ def read_export(data: Data, words: Vocabulary) -> Draft:
     for modifier in modifiers:
         if (modifier.kind, modifier.subject) == ("bonus", "proficiency-bonus"):
             draft.proficiency_bonus += modifier.value or 0
-    # Half proficiency that rounds up goes only to checks that every other modifier has left untrained.
-    for modifier in sorted(modifiers, key=lambda modifier: modifier.kind.endswith("round-up")):
+    edited_ranks = _apply_edits(data, draft, words)
+    for modifier in modifiers:
         _apply(modifier, draft, words)
-    _apply_edits(data, draft, words)
+    _round_halves_up(modifiers, edited_ranks, draft, words)
+    draft.ranks |= edited_ranks
     _read_state(data, modifiers, draft)
     return draft
 
@@ -236,7 +239,7 @@ def _score(data: Data, number: int | None, modifiers: list[Modifier], draft: Dra
 def _maximum_in(remark: str) -> int:
     if raised := re.search(r"\+(\d) to (?:score )?maximum", remark, re.I):
         return _USUAL_MAXIMUM + int(raised[1])
-    stated = re.search(r"maximum (?:of|is now) (\d\d)", remark, re.I)
+    stated = re.search(r"max(?:imum)?(?: of| is now)? (\d\d)", remark, re.I)
     return int(stated[1]) if stated else 0
 
 
@@ -249,44 +252,58 @@ def _target(subject: str, words: Vocabulary) -> str | None:
     return save_of(ability) if ability else words.skill(subject) or words.tool(subject)
 
 
-def _covered(target: str, words: Vocabulary) -> list[str]:
+def _covered(target: str, draft: Draft, words: Vocabulary) -> list[str]:
     """The skills or saves that have their own rank under a wider target."""
     if target == "saves":
         return [save_of(ability) for ability in words.abilities]
     if target == "checks" or target in words.abilities:
-        return [skill for skill, ability in words.skills.items() if target in ("checks", ability)]
+        abilities = words.skills | draft.skill_abilities
+        return [skill for skill, ability in abilities.items() if target in ("checks", ability)]
     return [target]
 
 
 def _apply(modifier: Modifier, draft: Draft, words: Vocabulary) -> None:
     target = _target(modifier.subject, words)
     if not target:
-        if modifier.subject.startswith("choose-a") and re.search("skill|expertise", modifier.subject):
-            draft.warnings.append(f"{modifier.source} has a skill that was never chosen on D&D Beyond.")
+        if modifier.subject.startswith("choose-a") and re.search("skill|expertise|score", modifier.subject):
+            draft.warnings.append(
+                f"{modifier.source} has a skill or score that was never chosen on D&D Beyond."
+            )
         return
-    bonus = draft.proficiency_bonus or 0
     if modifier.kind in _RANKS and (modifier.kind != "expertise" or not modifier.restriction):
-        for each in _covered(target, words):
+        for each in _covered(target, draft, words):
             draft.train(each, _RANKS[modifier.kind])
-    elif modifier.kind == "half-proficiency-round-up" and not modifier.restriction:
-        for each in _covered(target, words):
-            rank = draft.ranks.get(each, UNTRAINED)
-            if rank < PROFICIENT:
-                draft.add_bonus(each, modifier.source, (bonus + 1) // 2 - int(rank * bonus))
     elif modifier.kind == "bonus" and not modifier.restriction and not dig(modifier.raw, "dice.diceValue"):
         value = modifier.value or 0
         if ability := _ABILITIES.get(whole(modifier.raw.get("statId"))):
             value += modifier_of(draft.scores[ability])
         if _ADDS_PROFICIENCY_BONUS in listed(modifier.raw.get("bonusTypes")):
-            value += bonus
+            value += draft.proficiency_bonus or 0
         draft.add_bonus(target, modifier.source, value)
-    else:
+    elif modifier.kind != _HALF_UP:
         condition = f" ({shortened(modifier.restriction, 100)})" if modifier.restriction else ""
         draft.unapplied.append((modifier.source, f"{modifier.kind} on {target}{condition}"))
 
 
-def _apply_edits(data: Data, draft: Draft, words: Vocabulary) -> None:
-    """What the player changed by hand on the site."""
+def _round_halves_up(
+    modifiers: list[Modifier], edited: Container[str], draft: Draft, words: Vocabulary
+) -> None:
+    """Once for each check that is left without proficiency, and whose rank wasn't set by hand."""
+    sources = {
+        each: modifier.source
+        for modifier in modifiers
+        if modifier.kind == _HALF_UP and (target := _target(modifier.subject, words))
+        for each in _covered(target, draft, words)
+    }
+    bonus = draft.proficiency_bonus or 0
+    for each, source in sources.items():
+        if (rank := draft.ranks.get(each, UNTRAINED)) < PROFICIENT and each not in edited:
+            draft.add_bonus(each, source, (bonus + 1) // 2 - int(rank * bonus))
+
+
+def _apply_edits(data: Data, draft: Draft, words: Vocabulary) -> dict[str, float]:
+    """What the player changed by hand on the site. Returns the ranks, which overrule every modifier."""
+    ranks = {}
     for edit in records(data.get("characterValues")):
         kind, subject, value = (whole(edit.get(key)) for key in ("typeId", "valueId", "value"))
         if kind in _SKILL_EDITS and _SKILLS.get(subject) in words.skills:
@@ -300,7 +317,7 @@ def _apply_edits(data: Data, draft: Draft, words: Vocabulary) -> None:
         elif action == "bonus":
             draft.add_bonus(target, "Manual bonus", value or 0)
         elif action == "rank" and value in _EDITED_RANKS:
-            draft.ranks[target] = _EDITED_RANKS[value]
+            ranks[target] = _EDITED_RANKS[value]
         elif action == "ability" and value in _ABILITIES:
             draft.skill_abilities[target] = _ABILITIES[value]
     for custom in records(data.get("customProficiencies")):
@@ -309,6 +326,7 @@ def _apply_edits(data: Data, draft: Draft, words: Vocabulary) -> None:
             draft.train(tool, _EDITED_RANKS.get(whole(custom.get("proficiencyLevel")), PROFICIENT))
         elif custom.get("type") in (_CUSTOM_SKILL, _CUSTOM_TOOL):
             draft.unknown_skills.append(name)
+    return ranks
 
 
 def _read_state(data: Data, modifiers: list[Modifier], draft: Draft) -> None:

@@ -50,6 +50,10 @@ class Draft(Struct):
     # Numbers that some authors mean as totals and others as extras, or as ranks; the scores decide.
     totals_or_extras: dict[str, int] = {}
     totals_or_ranks: dict[str, int] = {}
+    # Totals that the sheet calls modifiers, as some authors call the ability's share alone.
+    called_modifiers: set[str] = set()
+    # Some other number in the file is too large for a rank, so its author writes totals.
+    among_totals: bool = False
     # The ranks and bonuses are all that the source adds up, as in a program's export.
     exhaustive: bool = False
 

@@ -28,8 +28,10 @@ _GAPS = re.compile(
     r"(?<=[\d)*✓]) (?:[/–—-] )?(?!and )(?=(?:[●○☑☐] ?|\[[xX ]\] )?[A-Za-z]{3})"
     r"|(?P<word> and | & | ?[·•] | ?/ ?(?=[A-Z]))"
 )
+_NUMBER_FIRST = re.compile(r"(?:\[.?\] ?|[^\w\s+-] ?)?[+-]\d{1,2} (?:[A-Za-z' ]|\([A-Za-z]+\))+")
 _FILLER = re.compile("mod|modifier|bonus|total|save|saving|throw|skill|with|advantage|adv")
 _MOST_CHOSEN = 4
+_LONGEST_ENTRY = 80
 
 
 class Entry(Struct):
@@ -43,6 +45,7 @@ class Entry(Struct):
     starred: bool = False
     unreadable: bool = False
     signed: bool = False
+    called_modifier: bool = False
 
 
 def entries_in(text: str, words: Vocabulary, saves: bool = False) -> list[Entry]:
@@ -94,9 +97,13 @@ def rank_in(text: str) -> float | None:
         return UNTRAINED
     if re.search(r"\b(half|joat|jack of all)\b", said) or re.search("[½◐◑]|1/2", text):
         return HALF
-    if re.search(r"\b(expert|expertise|exp|double prof\w*)\b", said) or re.search("([✓✔●★⭐✅^]) ?\\1", text):
+    if re.search(r"\b(expert|expertise|exp|double prof\w*)\b", said) or re.search(
+        r"([✓✔●★⭐✅^]) ?\1|\((?:[x×]2|2[x×])\)", text
+    ):
         return EXPERTISE
-    if re.search(r"\b(proficient|prof|trained)\b", said) or re.search(r"[\[(][xXpP][\])]", text):
+    if re.search(r"\b(proficient|prof|trained|(fa[srb]?|material) check)\b", said) or re.search(
+        r"[\[(][xXpP][\])]", text
+    ):
         return PROFICIENT
     if re.search(r"[\[(][eE][\])]", text):
         return EXPERTISE
@@ -131,10 +138,14 @@ def total_in(text: str) -> int | None:
 
 def _run_together(piece: str, words: Vocabulary, saves: bool) -> list[str]:
     """Split "Stealth +5 Perception +3", but not "+5 Stealth" nor "Stealth (Dex) Expertise"."""
+    if _NUMBER_FIRST.match(piece) and len(parts := _NUMBER_FIRST.findall(piece)) > 1:
+        firsts = [_entry(part.strip(), words, saves) for part in parts]
+        if "".join(parts) == piece and all(entry and entry.target for entry in firsts):
+            return [part.strip() for part in parts]
     masked = _BRACKETED.sub(lambda inner: "_" * (len(inner[0]) - 1) + ")", piece)
     parts, start = [], 0
     for gap in _GAPS.finditer(masked):
-        following = _entry(piece[gap.end() :], words, saves)
+        following = _entry(piece[gap.end() : gap.end() + _LONGEST_ENTRY], words, saves)
         if not following or not following.target:
             continue
         # In "Stealth +5 DEX" the ability is the skill's, not a saving throw.

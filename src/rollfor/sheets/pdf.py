@@ -127,6 +127,8 @@ def _read_scores(fields: dict[str, str], draft: Draft, words: Vocabulary) -> Non
         options = [possible_scores(box, words) for box in boxes]
         scores = max(options, key=lambda numbers: max(numbers, default=-99))
         if len(scores) > 1:
+            scores = [score for score in scores if modifier_of(score) in map(whole, boxes)] or scores
+        if len(scores) > 1:
             raise RollforError(
                 f"{ability.title()} could be {' or '.join(map(str, scores))}. Write the score alone."
             )
@@ -138,6 +140,12 @@ def _read_scores(fields: dict[str, str], draft: Draft, words: Vocabulary) -> Non
             draft.warnings.append(
                 f"{ability.title()} {score} doesn't give the printed modifier; the score was used."
             )
+
+
+def _total(text: str) -> int | None:
+    """Boxes are small, so people write "3+" and "+5adv"."""
+    text = re.sub(r"^(\d+)([+-])$", r"\2\1", text).removesuffix(".0")
+    return total_in(":" + re.sub(r"(?<=\d)(?=[A-Za-z]+$)", " ", text))
 
 
 def _read_checks(fields: dict[str, str], draft: Draft, words: Vocabulary) -> None:
@@ -157,9 +165,7 @@ def _read_checks(fields: dict[str, str], draft: Draft, words: Vocabulary) -> Non
                 draft.skill_abilities[moved] = used
         elif name != key:
             draft.train(target, PROFICIENT if (rank := rank_in(text)) is None else rank)
-        elif (
-            total := total_in(":" + re.sub(r"^(\d+)([+-])$", r"\2\1", text).removesuffix(".0"))
-        ) is not None:
+        elif (total := _total(text)) is not None:
             draft.totals[target] = total
         elif any(map(str.isalnum, text)):
             entries = entries_in(f"{target} {text}", words)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from rollfor.rules import Ruleset, load_ruleset, read_character
 from rollfor.rules.loading import BUILT_IN
 from rollfor.sheets import dndbeyond, foundry, plain, spellings
 from rollfor.sheets.documents import load_json, load_yaml
-from rollfor.sheets.draft import Draft, NoScoresError, require_few_characters
+from rollfor.sheets.draft import EXPERTISE, Draft, NoScoresError, require_few_characters
 from rollfor.sheets.native import native_sheet
 from rollfor.sheets.reconciling import reconcile
 from rollfor.sheets.scores import require_scores
@@ -48,9 +49,26 @@ def read_sheets(path: Path, rules: Ruleset) -> list[Imported]:
             _refuse_other_game(content, path.suffix.lower(), rules)
             raise
         _name_all([draft for _, draft in drafts], path)
-        return [_finished(draft, kind, words) for kind, draft in drafts]
+        among_totals = any(total > EXPERTISE for _, draft in drafts for total in draft.totals.values())
+        imported = []
+        for kind, draft in drafts:
+            draft.among_totals = among_totals
+            with _naming(draft.name, among=len(drafts)):
+                imported.append(_finished(draft, kind, words))
+        return imported
     except RollforError as error:
         raise RollforError(f"{text_of(path.name)} was not imported. {error}") from None
+
+
+@contextmanager
+def _naming(name: str, among: int) -> Iterator[None]:
+    """Say which of several characters a refusal is about."""
+    try:
+        yield
+    except RollforError as error:
+        if among > 1 and name:
+            raise type(error)(f"See {shown(name)}. {error}") from None
+        raise
 
 
 def _content(path: Path) -> bytes:
@@ -84,15 +102,17 @@ def _drafts(content: bytes, suffix: str, words: Vocabulary) -> list[tuple[str, D
 
         return [("markdown", draft) for draft in read_markdown(content, words)]
     _require_small(data)
+    characters = list(_characters(data, words))
+    require_few_characters(len(characters))
     found = []
-    for character in _characters(data, words):
-        if dndbeyond.is_export(character):
-            found.append(("dndbeyond", dndbeyond.read_export(character, words)))
-        elif foundry.is_actor(character):
-            found.append(("foundry", foundry.read_actor(character, words)))
-        else:
-            found.append((kind, plain.read_character_data(character, words)))
-        require_few_characters(len(found))
+    for character in characters:
+        with _naming(plain.name_of(character), among=len(characters)):
+            if dndbeyond.is_export(character):
+                found.append(("dndbeyond", dndbeyond.read_export(character, words)))
+            elif foundry.is_actor(character):
+                found.append(("foundry", foundry.read_actor(character, words)))
+            else:
+                found.append((kind, plain.read_character_data(character, words)))
     if not found:
         require_scores({}, words)
     return found

@@ -33,7 +33,11 @@ Ladder = dict[str, dict[float, int]]
 
 def reconcile(draft: Draft, words: Vocabulary) -> None:
     """Change the draft's ranks and bonuses until its native sheet gives `draft.totals`."""
-    _settle_ambiguous_numbers(draft, words)
+    _drop_false_totals(draft, words)
+    if draft.totals_or_ranks:
+        _settle_small_numbers(draft, words)
+    if draft.totals_or_extras:
+        _settle_bonuses(draft, words)
     printed = set(draft.totals)
     known_sources: dict[str, str] = {}
     if draft.exhaustive:
@@ -83,26 +87,71 @@ def _ladder(draft: Draft, targets: list[str], words: Vocabulary) -> Ladder:
     return ladder
 
 
-def _settle_ambiguous_numbers(draft: Draft, words: Vocabulary) -> None:
-    if not draft.totals_or_extras and not draft.totals_or_ranks:
+def _drop_false_totals(draft: Draft, words: Vocabulary) -> None:
+    """Beside the marks of proficiency may stand a form's zeros, or a "Mod" that is only the ability's."""
+    skills = draft.totals.keys() & words.skills.keys()
+    trained = [skill for skill in skills if draft.ranks.get(skill, UNTRAINED) >= PROFICIENT]
+    if not trained or not (draft.level or draft.proficiency_bonus):
         return
-    ladder = _ladder(draft, [*draft.totals_or_extras, *draft.totals_or_ranks], words)
+    if draft.called_modifiers >= skills and all(
+        draft.totals[skill] == modifier_of(draft.scores[words.skills[skill]]) for skill in skills
+    ):
+        what = "modifier is its ability's alone"
+    elif (
+        len(trained) > 1
+        and not any(map(draft.totals.get, skills))
+        and any(_totals(draft, trained, words).values())
+    ):
+        what = "total is 0"
+    else:
+        return
+    draft.totals = {target: total for target, total in draft.totals.items() if target not in skills}
+    draft.warnings.append(f"Every skill's {what}, so the totals were worked out from the proficiencies.")
 
-    def fitting(numbers: dict[str, int]) -> int:
-        return sum(_exact_rank(target, n, draft, ladder) is not None for target, n in numbers.items())
 
+def _fitting(numbers: dict[str, int], draft: Draft, ladder: Ladder) -> int:
+    return sum(_exact_rank(target, n, draft, ladder) is not None for target, n in numbers.items())
+
+
+def _settle_small_numbers(draft: Draft, words: Vocabulary) -> None:
+    """Skills that are all 0, 1 or 2 are read only if the sheet shows whether they are totals or ranks."""
     small = draft.totals_or_ranks
+    ladder = _ladder(draft, list(small), words)
     all_listed = len(small) == len(words.skills)
-    beside_ranks = all(draft.ranks.get(target) for target in small)
-    if small and not ((all_listed or beside_ranks) and fitting(small) == len(small)):
+    raised = {target: number for target, number in small.items() if number}
+    as_proficient = all(ladder[target][PROFICIENT] == number for target, number in raised.items())
+    shows_totals = (
+        all_listed
+        or all(draft.ranks.get(target) for target in small)
+        # A 1 that is the proficient total means the same either way.
+        or (as_proficient and (draft.among_totals or EXPERTISE not in small.values()))
+    )
+    impossible_zeros = [target for target in small.keys() - raised.keys() if ladder[target][UNTRAINED]]
+    if shows_totals and _fitting(small, draft, ladder) == len(small):
+        draft.totals = small | draft.totals
+    elif (
+        all_listed
+        and PROFICIENT in small.values()  # Zeros and twos alone could be the proficiency bonus.
+        and len(impossible_zeros) > 2
+        and 2 * _fitting(raised, draft, ladder) < len(raised)
+        and (draft.level or draft.proficiency_bonus)
+    ):
+        for target, rank in small.items():
+            draft.train(target, rank)
+        draft.warnings.append(
+            "Its skills' numbers can't be totals, so 1 was read as proficient and 2 as expertise."
+        )
+    else:
         target, number = max(small.items(), key=lambda pair: pair[1])
         raise RollforError(
             f"{title(target)} is {number}, which could be a rank or a total. "
             'Write ranks as "proficient" or "expertise", and totals with a sign, such as "+2".'
         )
+
+
+def _settle_bonuses(draft: Draft, words: Vocabulary) -> None:
     bonuses = {target: n for target, n in draft.totals_or_extras.items() if target not in draft.totals}
-    draft.totals = small | draft.totals
-    if 2 * fitting(bonuses) > len(bonuses):
+    if 2 * _fitting(bonuses, draft, _ladder(draft, list(bonuses), words)) > len(bonuses):
         draft.totals |= bonuses
     elif 2 * list(bonuses.values()).count(0) >= len(bonuses):
         for target, number in bonuses.items():

@@ -15,6 +15,11 @@ _SUM = re.compile(r"^(\d{1,2})((?:\+\d| \+ \d)+)(?!\d)")
 _ALTERNATIVE = re.compile(
     r"(?<![\w+-])([12]\d) (?:\([+-]\d+\)|with|w/|while)|\b(?:to|now|effective:?) ([12]\d)\b"
 )
+# A number explained as the base, a bonus or a former value.
+_NOT_THE_SCORE = re.compile(
+    r"\b\d+ (?:base|racial|rolled)|(?:base|rolled|was|originally|dc|level|lvl):? \d+|\b\d+ ?(?:->|→) ?(?=\d)",
+    re.I,
+)
 _BREAKDOWN = re.compile(r"(?<=\d) ?\(\d+ ?\+[^()]*\)")
 _PAIR = re.compile(r"^(\d{1,2}) ?[(\[/] ?([+-]? ?\d{1,2}) ?(?:[)\]]|$)")
 
@@ -36,13 +41,7 @@ def possible_scores(text: str, words: Vocabulary) -> list[int]:
     if summed := _SUM.match(text):
         base, added = int(summed[1]), sum(int(n) for n in re.findall(r"\d", summed[2]))
         return [base, base + added] if added == modifier_of(base) else [base + added]
-    # A number explained as the base, or as a bonus, is a part of the score.
-    text = re.sub(
-        r"\b\d+ (?:base|racial|rolled)|(?:base|rolled|was|originally|dc|level|lvl):? \d+",
-        "",
-        text,
-        flags=re.I,
-    )
+    text = _NOT_THE_SCORE.sub("", text)
     if (pair := _PAIR.match(text)) and modifier_of(int(pair[1])) == int(pair[2].replace(" ", "")):
         others = [int(before or after) for before, after in _ALTERNATIVE.findall(text[pair.end() :])]
         return list(dict.fromkeys([int(pair[1]), *others]))

@@ -20,7 +20,7 @@ CLASS = _keys(
     "character class, class name, char class, class subclass, class and subclass, race class, "
     "race class level"
 )
-RACE = _keys("race, species, ancestry, lineage, race species, species race, race name")
+RACE = _keys("race, species, character race, ancestry, lineage, race species, species race, race name")
 SUBRACE = _keys("subrace, subspecies")
 BACKGROUNDS = _keys("backgrounds, background")
 PROFICIENCY_BONUS = _keys(
@@ -50,7 +50,7 @@ FEATURES = _keys(
 )
 INVENTORY = _keys("inventory, equipment, items, gear, magic items, attuned items")
 ITEM_NAME = _keys("name, item name, item, title, label")
-DESCRIPTION = _keys("description, desc, text, effect, notes")
+DESCRIPTION = _keys("description, desc, text, effect, notes, skills, choices")
 
 SCORES = _keys(
     "final ability scores, final scores, ability scores, attributes, abilities, stats, scores, "
@@ -102,27 +102,29 @@ FOREIGN = (
 
 RANK_WORDS = {
     **dict.fromkeys(
-        _keys("none, no, n, false, untrained, not proficient, non proficient, unproficient"), UNTRAINED
+        _keys("none, no, n, false, f, untrained, not proficient, non proficient, unproficient"), UNTRAINED
     ),
     **dict.fromkeys(
         _keys("half, h, half proficient, half proficiency, half prof, joat, jack of all trades"), HALF
     ),
-    **dict.fromkeys(_keys("proficient, proficiency, prof, p, yes, y, x, true, trained"), PROFICIENT),
-    **dict.fromkeys(_keys("expertise, expert, exp, e, double, double proficiency"), EXPERTISE),
+    **dict.fromkeys(_keys("proficient, proficiency, prof, p, yes, y, x, true, t, trained, full"), PROFICIENT),
+    **dict.fromkeys(_keys("expertise, expert, exp, e, double, double proficiency, x2, 2x"), EXPERTISE),
 }
 ALIASES = {
     alias: name
     for name, aliases in {
         "strength": "strenght, stregth",
         "dexterity": "dexerity, dexteriy",
-        "constitution": "constituion, consitution",
-        "intelligence": "inteligence, intellegence, intelligance",
-        "charisma": "chr, charsima, carisma",
+        "constitution": "cons, constituion, consitution",
+        "intelligence": "intel, inteligence, intellegence, intelligance",
+        "charisma": "chr, char, charima, charsima, carisma",
         "animal handling": "animal",
         "sleight of hand": "sleight, slight of hand, soh",
     }.items()
     for alias in _keys(aliases)
 }
+# Skills whose names are also ordinary fields of a sheet.
+EVERYDAY = {"history", "nature", "religion"}
 # Skills of Pathfinder and of earlier editions, whose sheets have the same six abilities.
 OTHER_EDITIONS = _keys(
     "appraise, bluff, diplomacy, disable device, escape artist, sense motive, spellcraft, use magic device, "

@@ -50,6 +50,11 @@ def text_of(value: Any) -> str:
     return " ".join(visible(str(value)[:LONGEST_TEXT]).split())
 
 
+def joined(value: Any) -> str:
+    """The text of a value, or of each in a list."""
+    return text_of(", ".join(map(text_of, listed(value) or [value])))
+
+
 def visible(text: str) -> str:
     """Without control characters and colour codes, and with one spelling for a space or an accent."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\u00a0", " ")

@@ -67,12 +67,12 @@ def _vet_level(draft: Draft, words: Vocabulary) -> None:
 def _vet_skills(draft: Draft, words: Vocabulary) -> None:
     unknown = list(dict.fromkeys(draft.unknown_skills))
     foreign = [name for name in unknown if squash(name) in OTHER_EDITIONS]
-    if len(foreign) > 2:
+    if len(foreign) > 2 and not draft.exhaustive:
         raise RollforError(
             f"Its skills ({_listing(foreign[:3])}) are those of another game or edition. "
             f"Convert it to the {words.rules.name} rules, or add them as house rules."
         )
-    if len(unknown) > 2 and words.skills and not draft.has_any(words.skills):
+    if len(unknown) > 1 and words.skills and not draft.has_any(words.skills):
         raise RollforError(
             f"None of its skills ({_listing(unknown[:4])}) is in the {words.rules.name} rules. "
             "Use their English names, or add them as house rules."

@@ -1,6 +1,7 @@
 """Recognising a ruleset's abilities, skills and tools as other people write them."""
 
 import re
+from functools import lru_cache
 
 from rollfor.names import fold, matches, nearest, squash
 from rollfor.rules import Ruleset
@@ -61,6 +62,7 @@ class Vocabulary:
         return self.rules.tool_keys.get(tool_key(_key(text)))
 
 
+@lru_cache(maxsize=8192)
 def _key(text: str) -> str:
     return re.sub(r"[\W_]", "", squash(_BRACKETED.sub("", text[:_LONGEST_NAME])))
 

@@ -76,7 +76,7 @@ _FEATURE_FLAGS = {
 _ATHLETIC = ("strength", "dexterity", "constitution")
 _GEAR = ("weapon", "equipment", "consumable", "tool", "loot", "backpack", "container")
 _ABOUT_CHECKS = re.compile(
-    r"(skills|abilities|tools|bonuses\.abilities|rolls\.ability)\.(?!.*(passive|\.dc|\.max$))"
+    r"(skills|abilities|tools|bonuses\.abilities|rolls\.ability)\.(?!.*(passive|\.dc))"
     r"|flags\..*(skill|ability\.(check|save|all)|advantage\.all)"
 )
 
@@ -90,7 +90,9 @@ def is_actor(data: Data) -> bool:
 
 def read_actor(actor: Data, words: Vocabulary) -> Draft:
     game = text_of(dig(actor, "_stats.systemId") or dig(actor, "flags.exportSource.system")) or "dnd5e"
-    if game != "dnd5e" or not mapping(system_of(actor).get("skills")).keys() >= {"prc", "itm", "slt"}:
+    # A pack may leave out the skills that are at their defaults. Other games have keys of their own.
+    keys = mapping(system_of(actor).get("skills")).keys()
+    if game != "dnd5e" or not (keys >= {"prc", "itm", "slt"} or (keys and keys <= _SKILLS.keys())):
         raise RollforError(
             "This Foundry actor isn't a dnd5e character with skills. Export a character or an NPC."
         )
@@ -127,7 +129,8 @@ class _ActorReader:
     def _read_level(self) -> None:
         for item in self._items("class"):
             name, system = text_of(item.get("name")), system_of(item)
-            levels = self.draft.classes[name] = required_whole(system.get("levels"), f"{name}'s level")
+            levels = required_whole(system.get("levels"), f"{name}'s level")
+            self.draft.classes[name] = self.draft.classes.get(name, 0) + levels
             identifier = text_of(system.get("identifier")) or name.lower().replace(" ", "-")
             self.values.variables[f"classes.{identifier}.levels"] = levels
             for step in records(system.get("advancement")):
@@ -157,6 +160,8 @@ class _ActorReader:
         for key, ability in keys.items():
             stored = required_whole(dig(self.system, f"abilities.{key}.value"), f"{ability.title()}'s score")
             self._set_score(key, ability, stored)
+            path = f"abilities.{key}.max"
+            self.values.variables[path] = int(self.values.changed(path, whole(dig(self.system, path)) or 20))
         for key, ability in keys.items():
             self._set_score(
                 key, ability, int(self.values.changed(f"abilities.{key}.value", self.draft.scores[ability]))
@@ -177,13 +182,14 @@ class _ActorReader:
         self.values.variables |= {f"abilities.{key}.value": score, f"abilities.{key}.mod": modifier_of(score)}
 
     def _read_skills(self) -> None:
-        for key, stored in self.system["skills"].items():
+        least = max(self.values.rank(f"rolls.ability.{kind}.proficiency") for kind in ("check", "skill"))
+        for key, stored in (dict.fromkeys(_SKILLS) | self.system["skills"]).items():
             label = text_of(mapping(stored).get("label")) or text_of(key)
             skill = self.words.skill(_SKILLS.get(key, label))
             if not skill:
                 self.draft.unknown_skills.append(label)
                 continue
-            self.draft.train(skill, self.values.rank(f"skills.{key}.value"))
+            self.draft.train(skill, max(least, self.values.rank(f"skills.{key}.value")))
             swaps = [change.value for change in self.values.changes.pop(f"skills.{key}.ability", [])]
             named = [text_of(mapping(stored).get("ability")), *swaps][-1]
             if named and not self.words.ability(named):
@@ -292,16 +298,11 @@ class _ActorReader:
         if not total:
             return 0
         per_level, overall = (
-            self.values.formulas(f"attributes.hp.bonuses.{kind}") for kind in ("level", "overall")
+            self.values.added_up(self.values.formulas(f"attributes.hp.bonuses.{kind}"))
+            for kind in ("level", "overall")
         )
-        each_level = self.values.variables["abilities.con.mod"] + sum(
-            self.values.evaluated(text) or 0 for _, text in per_level
-        )
-        return (
-            total
-            + self.values.variables["details.level"] * each_level
-            + sum(self.values.evaluated(t) or 0 for _, t in overall)
-        )
+        each_level = self.values.variables["abilities.con.mod"] + per_level
+        return total + self.values.variables["details.level"] * each_level + overall
 
     def _add_bonus(self, targets: list[str], *paths: str) -> None:
         for source, formula in (term for path in paths for term in self.values.formulas(path)):

@@ -115,4 +115,10 @@ def _keys_changed(effect: Data) -> str:
 
 
 def _in_use(item: Data | None) -> bool:
-    return item is None or (system_of(item).get("equipped") is not False and attunement(item) is not False)
+    if item is None:
+        return True
+    system = system_of(item)
+    # A potion is drunk, never equipped; a wand counts as a consumable too, but is held.
+    kind = dig(system, "type.value") or system.get("consumableType")
+    is_used_up = item.get("type") == "consumable" and kind not in ("rod", "trinket", "wand")
+    return (is_used_up or system.get("equipped") is not False) and attunement(item) is not False

@@ -33,8 +33,9 @@ class Values:
         return min(rank, 2)
 
     def changed(self, path: str, value: float) -> float:
-        """A number after every effect on it."""
+        """A number after every effect on it. Each effect's formula sees what the earlier ones left."""
         for change in self.changes.pop(path, []):
+            self.variables[path] = int(value)
             operand = self._number(change.value, f"{change.source}'s change to {path}")
             results = {
                 "add": value + operand,
@@ -76,10 +77,18 @@ class Values:
         """The terms of a bonus, each after its source."""
         terms = [("Manual bonus", text_of(dig(self.system, path)))]
         for change in self.changes.pop(path, []):
-            if change.mode == "override" or (change.mode == "upgrade" and not any(text for _, text in terms)):
-                terms = [(change.source, change.value)]
-            elif change.mode in ("add", "custom"):
-                terms.append((change.source, change.value))
+            term = (change.source, change.value)
+            if change.mode in ("add", "custom"):
+                terms.append(term)
+            elif change.mode == "subtract":
+                terms.append((change.source, f"-({change.value})"))
+            elif change.mode == "override":
+                terms = [term]
+            elif change.mode in ("upgrade", "downgrade") and self.evaluated(change.value) is not None:
+                terms = (max if change.mode == "upgrade" else min)(terms, [term], key=self.added_up)
             else:
                 self.unapplied.append((change.source, f"changes {path}"))
         return [(source, text) for source, text in terms if text]
+
+    def added_up(self, terms: list[tuple[str, str]]) -> int:
+        return sum(self.evaluated(text) or 0 for _, text in terms)

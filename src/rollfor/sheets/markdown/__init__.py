@@ -10,7 +10,13 @@ from rollfor.sheets.draft import Draft, require_few_characters
 from rollfor.sheets.markdown.abilities import ScoreSet, score_sets, settle
 from rollfor.sheets.markdown.checks import read_checks
 from rollfor.sheets.markdown.mentions import mentions_in
-from rollfor.sheets.markdown.obsidian import assume_toolkit_bonus, read_fences, stat_blocks, yaml_object
+from rollfor.sheets.markdown.obsidian import (
+    assume_toolkit_bonus,
+    read_fences,
+    stat_blocks,
+    with_queries_answered,
+    yaml_object,
+)
 from rollfor.sheets.markdown.outline import Block, Heading, outline, split_front_matter
 from rollfor.sheets.markdown.prose import SECTION_TITLE, name_in, read_prose, title_of
 from rollfor.sheets.plain import read_data
@@ -21,6 +27,9 @@ from rollfor.sheets.vocabulary import Vocabulary
 
 LARGEST_MARKDOWN = 500_000
 MOST_LINES = 10_000
+# Each of these starts work for the parser or the readers, so their count bounds the time that a file takes.
+MOST_MARKS = 20_000
+_MARK = re.compile(r"\d+|[*_`~]+|[\[\]|,;:<&\\]")
 _NOT_THE_CHARACTER = re.compile(
     r"\b(companions?|familiar|mounts?|steed|pets?|sidekicks?|wild ?shapes?|beast forms?|summons|"
     r"planned|future|next level|level up plan|roadmap)\b"
@@ -44,6 +53,11 @@ def read_markdown(content: bytes, words: Vocabulary) -> list[Draft]:
         raise RollforError(
             "It isn't UTF-8 text, JSON, YAML or a PDF form. If it is text, save it as UTF-8."
         ) from None
+    if len(_MARK.findall(text)) > MOST_MARKS:
+        raise RollforError(
+            f"It has more than {MOST_MARKS:,} numbers, commas and Markdown marks. "
+            "Import the sheet's part alone."
+        )
     head, body = split_front_matter(text)
     try:
         front_matter = yaml_object(head, words) if head else {}
@@ -53,7 +67,7 @@ def read_markdown(content: bytes, words: Vocabulary) -> list[Draft]:
         front_matter = {}
     if head and not front_matter:
         body = text  # The dashes were only rules.
-    blocks = outline(body)
+    blocks = outline(with_queries_answered(body, front_matter))
     fenced = stat_blocks(blocks, front_matter, words)
     require_few_characters(len(fenced))
     if len(fenced) > 1:
@@ -149,7 +163,10 @@ def _read_character(blocks: list[Block], front_matter: Data, words: Vocabulary, 
         if re.search(r"\b(final|current|total)\b", " ".join(found.block.context()))
     ]
     main = [found for found in complete if not _under(_ASIDE, found.block)]
-    for found in finals or main or complete:
+    stated = [found for found in main if not any(it.is_summed for it in found.readings.values())]
+    if not finals and 0 < len(stated) < len(main):
+        draft.warnings.append("Its table of base scores and increases was passed over for the stated scores.")
+    for found in finals or stated or main or complete:
         scores = settle(found, draft, words)
         if draft.scores and draft.scores != scores:
             raise RollforError(

@@ -13,12 +13,13 @@ from rollfor.sheets.scores import possible_scores, signed_numbers, without_modif
 from rollfor.sheets.values import plain_signs, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
-_FINAL = re.compile(r"\b(total|final|effective|current)\b")
+_FINAL = re.compile(r"\b(totals?|final|effective|current)\b")
 _MODIFIER = re.compile(r"\bmod|^bonus$")
 _SAVE = re.compile(r"\bsav(e|es|ing)\b|^st$")
 _IGNORED = re.compile(r"prof|note|cost|point|skill|passive|source|check|descr|max|breakdown|\bdc\b")
 _WORD = re.compile(r"[^\W\d_]+(?: \([^\W\d_]+\))?")
 _LABEL = re.compile(r"(?:ability scores|abilities|attributes|stats|scores)(?: \([^()]*\))?:* ", re.I)
+_SCORE_FIRST = re.compile(r"\b(\d{1,2}(?: \([+-]?\d\))?) ([^\W\d_]+)")
 _VALUE_START = re.compile(r"[\s:=|\]–—]*(?:- (?=\d))?(?:score:? )?(?=\(?[+-]? ?\d)", re.I)
 
 
@@ -29,6 +30,8 @@ class Reading(Struct):
     modifiers: list[int] = []
     save: int | None = None
     save_proficient: bool = False
+    # Added up from a base and its increases, as in notes on how the character was made.
+    is_summed: bool = False
 
 
 class ScoreSet(Struct):
@@ -118,8 +121,10 @@ def _readings(block: Block, previous: Block | None, words: Vocabulary) -> list[t
         found = [(ability, reading) for ability, reading in found if reading.options]
         return found or [pair for row in block.rows for cell in row for pair in _inline(cell, words)]
     # Names on one line and numbers on the next, lined up with spaces.
-    above = [words.ability(word) for word in re.findall(r"[^\s|]+", previous.text)] if previous else []
     below = re.findall(r"[+-]?\d+(?: ?\([^()]*\))?", plain_signs(block.text))
+    above = (
+        [words.ability(word) for word in re.findall(r"[^\s|]+", previous.text)] if previous and below else []
+    )
     if len(above) == len(below) > 2 and all(above):
         return [
             pair
@@ -134,11 +139,15 @@ def _readings(block: Block, previous: Block | None, words: Vocabulary) -> list[t
 
 def _inline(line: str, words: Vocabulary) -> list[tuple[str, Reading]]:
     """Only a line that starts with an ability counts, so that armour's "needs STR 13" doesn't."""
+    if not re.search(r"\d", line):
+        return []
     line = plain_signs(line)
+    if (first := _SCORE_FIRST.match(line)) and words.ability(first[2]):
+        line = _SCORE_FIRST.sub(r"\2 \1", line)
     starts = [
         (word.start(), value.end(), ability)
         for word in _WORD.finditer(line)
-        if (ability := words.ability(word[0])) and (value := _VALUE_START.match(line, word.end()))
+        if (value := _VALUE_START.match(line, word.end())) and (ability := words.ability(word[0]))
     ]
     if not starts or (
         re.search(r"\w", _LABEL.sub("", line[: starts[0][0]])) and len(starts) < len(words.abilities)
@@ -198,6 +207,7 @@ def _from_cells(record: Record, words: Vocabulary) -> Reading:
         and not any(re.search("score|value", title) and "base" not in title for title, _ in record.cells)
     ):
         reading.options.insert(0, base[0] + increase)
+        reading.is_summed = True
     options = final + reading.options
     reading.options = options[:1] if words.scores_are_modifiers else without_modifiers(options)
     reading.options = [score for score in reading.options if score or words.scores_are_modifiers]

@@ -12,7 +12,7 @@ from rollfor.sheets.values import plain_signs, shown
 from rollfor.sheets.vocabulary import Vocabulary
 
 _NOT_SKILLS = re.compile(
-    r"passive|proficien|bonus|initiative|total|save|speed|level|expert|\b(ac|hp|dc|xp)\b"
+    r"passive|proficien|bonus|initiative|total|save|speed|vision|level|expert|\b(ac|hp|dc|xp)\b"
 )
 _SKILLS_LABEL = re.compile(r"\W*(\w+ )?skills?( proficienc\w+| bonuses| modifiers)? ?(\([^()]*\))?[:|]", re.I)
 _GRANT = re.compile(r"\b(proficien|expertise)", re.I)
@@ -60,6 +60,8 @@ def _take_totals(mentions: list[Mention], draft: Draft, words: Vocabulary) -> No
     for mention in printed:
         by_target.setdefault(mention.entry.target or "", []).append(mention)
     for target, found in by_target.items():
+        if all(m.entry.called_modifier for m in found):
+            draft.called_modifiers.add(target)
         # A skill listed under Proficient and again under Expertise has the second total.
         experts = [m for m in found if EXPERTISE in (m.entry.rank, m.section_rank)]
         totals = list(dict.fromkeys(m.entry.total or 0 for m in experts or found))

@@ -10,11 +10,12 @@ from rollfor.sheets.draft import EXPERTISE, PROFICIENT, UNTRAINED, is_save, save
 from rollfor.sheets.entries import Entry, are_options, entries_in, is_starred, rank_in, total_in
 from rollfor.sheets.markdown.outline import Block
 from rollfor.sheets.markdown.tables import Record, records_in
-from rollfor.sheets.values import plain_signs, whole
+from rollfor.sheets.values import pieces, plain_signs, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 SKILLS = re.compile(r"\bskills?\b")
 NOT_TOTALS = re.compile(r"\b(passives?|(?<!keen )senses|choose|options|(dis)?advantage)\b")
+_ORIGINS = re.compile(r"\b(background|race|species)\b")
 _CHOICES = re.compile(r"\bchoices?\b")
 _NUMBER_ALONE = re.compile(r"(?:(?:bonus|modifier|mod|total):? ?)?([+-]\d+)", re.I)
 _CHECKS = re.compile(r"\b(skills?|proficienc(y|ies)|proficient|expertise|tools?)\b")
@@ -107,11 +108,9 @@ def _in_table(block: Block, context: list[str], words: Vocabulary) -> list[Menti
         for column, cell in enumerate(row):
             title = titles[column] if column < len(titles) and row is not block.rows[0] else ""
             label = fold(row[column - 1]) if column else ""
-            about = [
-                text for text in (title, label) if any(p.search(text) for p in (_CHECKS, _SAVES, NOT_TOTALS))
-            ]
+            about = [text for text in (title, label) if _names_a_topic(text) or NOT_TOTALS.search(text)]
             is_remark = bool(taken) and _OTHER_TITLE.match(title)
-            if cell not in taken and not is_remark and not any(map(NOT_TOTALS.search, about)):
+            if cell and cell not in taken and not is_remark and not any(map(NOT_TOTALS.search, about)):
                 inside = _in_line(cell, [*context, *about], block.headings, words)
                 found += [mention for mention in inside if mention.entry.target or not taken]
     return found
@@ -123,7 +122,7 @@ def _is_score(entry: Entry) -> bool:
 
 def _cell_target(cell: str, words: Vocabulary) -> str | None:
     """The skill or tool of a cell that holds one name and no total."""
-    entries = entries_in(cell, words) if len(cell) < 60 and "passive" not in cell.lower() else []
+    entries = entries_in(cell, words) if 0 < len(cell) < 60 and "passive" not in cell.lower() else []
     return entries[0].target if len(entries) == 1 and entries[0].total is None else None
 
 
@@ -159,6 +158,8 @@ def _table_entry(record: Record) -> Entry:
             numbered += [(title, cell, total)] if total is not None else []
         if rank is not None:
             entry.rank = max(rank, entry.rank or UNTRAINED)
+    # A second tick under no title may mean expertise, or anything else.
+    entry.unreadable |= sum(not title and rank_in(cell) == PROFICIENT for title, cell in record.cells) > 1
     for pattern in _TOTAL_TITLES:
         if matching := [column for column in numbered if re.search(pattern, column[0])]:
             *parts, (title, cell, entry.total) = matching
@@ -170,12 +171,18 @@ def _table_entry(record: Record) -> Entry:
             entry.signed = (
                 whole(cell) is None or not cell.isdigit() or bool(re.search("total|mod|bonus", title))
             )
+            # A number in the column of ranks may be expertise, which only a total would show.
+            entry.called_modifier = title.startswith("mod") and not entry.unreadable
             entry.unreadable = False
             break
     return entry
 
 
 def _in_line(line: str, context: list[str], section: object, words: Vocabulary) -> list[Mention]:
+    if not (
+        re.search(r"\d", line) or _names_a_topic(" ".join([*context, fold(line)])) or words.skills_in(line)
+    ):
+        return []  # Most of a long note is story, which is slow to take apart.
     found = []
     for statement in _STATEMENTS.split(line):
         labels, text = _peel_labels(statement, words)
@@ -189,12 +196,19 @@ def _in_line(line: str, context: list[str], section: object, words: Vocabulary) 
         saves = bool(_SAVES.search(topic))
         listed = saves or any(map(_CHECKS.search, about))
         entries = entries_in(text, words, saves)
+        # Under "Background: Sage", a line of nothing but skills is what it grants.
+        only_skills = len(pieces(text)) > 1 and all(map(words.skill, pieces(text)))
+        listed |= only_skills and any(map(_ORIGINS.search, about[-1:]))
         if any(map(_CHOICES.search, about[-1:])) and are_options(entries):
             continue
         for entry in entries:
             if not _is_score(entry) and (entry.target or SKILLS.search(topic)):
                 found.append(Mention(entry, listed, _section_rank(about), section, tuple(labels)))
     return found
+
+
+def _names_a_topic(text: str) -> bool:
+    return bool(_CHECKS.search(text) or _SAVES.search(text))
 
 
 def _peel_labels(line: str, words: Vocabulary) -> tuple[list[str], str]:

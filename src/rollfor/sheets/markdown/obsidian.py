@@ -1,7 +1,8 @@
-"""Data inside a note: front matter, DnD UI Toolkit's fences and Fantasy Statblocks."""
+"""Data inside a note: front matter, Dataview's fields, DnD UI Toolkit's fences and Fantasy Statblocks."""
 
 import re
 
+from rollfor.dice import evaluate
 from rollfor.errors import RollforError
 from rollfor.sheets.documents import load_yaml
 from rollfor.sheets.draft import Draft, save_of
@@ -10,17 +11,34 @@ from rollfor.sheets.markdown.outline import Block
 from rollfor.sheets.plain import is_character, read_data
 from rollfor.sheets.plain.skills import read_skills
 from rollfor.sheets.spellings import keyed
-from rollfor.sheets.values import Data, dig, mapping, records, required_whole, text_of
+from rollfor.sheets.values import Data, dig, mapping, records, required_whole, text_of, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 _TEMPLATE = re.compile(r"\{\{ *frontmatter\.([\w.-]+) *\}\}")
 _REFERENCE = re.compile(r"frontmatter\.([\w.-]+)")
+_INLINE_FIELD = re.compile(r"\b(\w{1,40}):: ?([+-]?\d{1,9})(?= *(?:[)\]]|$))", re.M)
+_QUERY = re.compile(r"(\+?)`=([^`\n]{0,40}this\.[^`\n]{1,200})`")
 _PLAIN_FENCES = ("yaml", "yml", "json")
 _TOOLKIT_DEFAULT_BONUS = 2
 
 
 def yaml_object(text: str, words: Vocabulary) -> Data:
     return mapping(next(iter(load_yaml(text, words)), None))
+
+
+def with_queries_answered(text: str, front_matter: Data) -> str:
+    """Dataview's `=this.dex + this.prof` as the number that Obsidian shows, if the dice parser can tell."""
+    fields = front_matter | dict(_INLINE_FIELD.findall(text))
+    variables = {key.lower(): n for key, value in fields.items() if (n := whole(value)) is not None}
+
+    def answer(query: re.Match[str]) -> str:
+        try:
+            number = evaluate(query[2].lower().replace("this.", "@"), variables)
+        except RollforError:
+            return query[0]
+        return f"{number:+}" if query[1] else str(number)
+
+    return _QUERY.sub(answer, text)
 
 
 def stat_blocks(blocks: list[Block], front_matter: Data, words: Vocabulary) -> list[Data]:
@@ -88,13 +106,15 @@ def _read_ability_fence(fence: Data, draft: Draft, words: Vocabulary) -> None:
         ability = words.ability(text_of(bonus.get("target")))
         if ability not in draft.scores:
             draft.unapplied.append((source, "a bonus to no known ability"))
-        elif not bonus.get("modifies"):
-            # The toolkit's manual says that such a bonus is to the save, but its code raises the score too.
-            raise RollforError(
-                f"{source} could raise {ability.title()} or its save. "
-                "Add `modifies: score` or `modifies: saving_throw`."
+            continue
+        value, modifies = required_whole(bonus.get("value"), f"{source}'s value"), bonus.get("modifies")
+        if not modifies or modifies == "score":
+            draft.scores[ability] += value
+        if modifies != "score":
+            draft.add_bonus(save_of(ability), source, value)
+        if not modifies:
+            # The toolkit's manual names only the save, but its code raises the score too.
+            draft.warnings.append(
+                f"{source} raises both {ability.title()} and its save, as the toolkit shows it. "
+                "For one alone, add `modifies: score` or `modifies: saving_throw`."
             )
-        elif bonus["modifies"] == "score":
-            draft.scores[ability] += required_whole(bonus.get("value"), f"{source}'s value")
-        else:
-            draft.add_bonus(save_of(ability), source, required_whole(bonus.get("value"), f"{source}'s value"))

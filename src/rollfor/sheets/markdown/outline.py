@@ -11,13 +11,14 @@ from rollfor.names import fold
 from rollfor.sheets.values import text_of
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.S)
-_COMMENT = re.compile(r"<!--.{0,5000}?-->|%%.{0,5000}?%%", re.S)
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|%%.{0,5000}?%%", re.S)
 _WIKI_LINK = re.compile(r"(!?)\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]|\n]{0,200})\]\]")
 _PLUGIN_CODE = re.compile(r"(INPUT|VIEW|BUTTON)\[|\$?=")
 _BOX_SIDES = str.maketrans("│║┃\t", "||||")
 _RULE = re.compile(r"[\s|:+=_─-╿-]*")
 _DATA_FENCES = ("ability", "skills", "statblock", "yaml", "yml", "json", "healthpoints", "badges", "stats")
-_TEXT_FENCES = ("", "text", "txt", "plaintext", "markdown", "md")
+# Plain text, admonitions, and whatever another plugin names for a part of a sheet. The rest is code.
+_TEXT_FENCE = re.compile(r"^(|te?xt|plaintext|markdown|md)$|^ad-|skill|abilit|attribute|character|sheet")
 
 
 class Heading(Struct, frozen=True):
@@ -89,16 +90,14 @@ class _Outline:
             self.blocks[-1].rows.append([])
         elif token.type == "inline" and previous:
             self._take_inline(token, previous)
-        elif (
-            token.type == "fence"
-            and (language := token.info.strip().lower().removeprefix("dnd-")) not in _TEXT_FENCES
-        ):
+        elif token.type in ("fence", "code_block"):
+            language = re.sub(r"^(dnd|rpg)[ -]", "", token.info.strip().lower())
             if language in _DATA_FENCES:
                 self.blocks.append(Block(self.headings, self._captions(), token.content, language=language))
-            elif language.startswith("ad-"):
-                self._take_lines(re.sub(r"[*`]", "", token.content))
-        elif token.type in ("fence", "code_block"):
-            self._take_lines(token.content.replace("**", ""))
+            elif _TEXT_FENCE.search(language):
+                self._take_lines(
+                    re.sub(r"[*`]" if language.startswith("ad-") else r"\*\*", "", token.content)
+                )
         elif token.type == "html_block":
             self._take_lines(_html_text(token.content))
 
@@ -164,7 +163,7 @@ def _plain(inline: Token) -> str:
 
 def _html_text(markup: str) -> str:
     markup = re.sub(
-        r"<tr\b.{0,5000}?</tr>", lambda row: " ".join(row[0].split()) + "|\n", markup, flags=re.S | re.I
+        r"<tr\b(?:(?!<tr\b).)*?</tr>", lambda row: " ".join(row[0].split()) + "|\n", markup, flags=re.S | re.I
     )
     markup = re.sub(r"<t[dh]\b[^<>]*>", "|", markup, flags=re.I)
     markup = re.sub(r"<(?:/p|/li|/div|/h\d)\b[^<>]*>", "\n", markup, flags=re.I)

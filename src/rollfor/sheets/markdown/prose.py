@@ -24,13 +24,13 @@ _BEFORE_CLASS = re.compile(
     rf"(?:^|(?<=[\d|—–] )|(?<=level ))(?!level )((?:[a-z-]+ )?[a-z-]+) (?:{CLASS_NAMES})\b", re.I
 )
 _SHEET_WORDS = re.compile(
-    r"\b(?:(?:d&d|dnd|5e|whirlwind|player|pc) )*(?:characters?(?: sheet| profile| record)?|sheet)\b|"
-    r"\b(?:d&d|dnd) ?5e\b",
+    r"\b(?:(?:d&d|dnd|5e|whirlwind|player|pc) )*"
+    r"(?:characters?(?: sheet| profile| record| template| name)?|sheet)\b|\b(?:d&d|dnd) ?5e\b",
     re.I,
 )
 SECTION_TITLE = re.compile(
     r"\b(abilit(y|ies)|scores?|stats?|statistics|attributes|skills|info|information|overview|basics?|details|"
-    r"base|final|modifiers|combat|mechanics|summary|core|notes)\b"
+    r"characteristics|base|final|modifiers|combat|mechanics|summary|core|notes)\b"
 )
 _FEATURES = re.compile(
     r"\b(features?|feats?|(racial|species|and|class) traits|^traits|(special|class|racial) abilities)\b"
@@ -38,6 +38,7 @@ _FEATURES = re.compile(
 _ITEMS = re.compile(r"\b(equipment|inventory|gear|items|attunement|attuned|possessions|armor|armour)\b")
 _NOT_FACTS = re.compile(r"\b(spells?|spellcasting|cantrips|attacks?|weapons?|backstory|log|sessions?)\b")
 _LISTS = (*spellings.BACKGROUNDS[:1], *spellings.CONDITIONS)
+_IDENTITY = {*spellings.CLASS, *spellings.LEVEL, *spellings.RACE}
 _OPENING_LINES = 12
 
 
@@ -90,20 +91,8 @@ def _facts(blocks: list[Block], words: Vocabulary) -> Data:
         pairs = []
         for line in [cell for row in block.rows for cell in row] or [block.text]:
             pairs += _FACT.findall(line) + _UNPUNCTUATED.findall(line) + _DASHED.findall(line)
-        if (
-            len(block.rows) == 2
-            and len(block.rows[0]) > 2
-            and not any(map(re.compile(r"\d").search, block.rows[0]))
-        ):
-            pairs += zip(block.rows[0], block.rows[1], strict=False)
-        elif block.rows:
-            pairs += [
-                pair
-                for row in block.rows
-                for pair in zip(row[::2], row[1::2], strict=False)
-                if row is not block.rows[0] or not _is_header(row)
-            ]
-            pairs += zip(block.rows[0], block.rows[1], strict=False) if len(block.rows) == 2 else []
+        if block.rows:
+            pairs += _table_facts(block.rows)
         elif context and not block.is_heading and squash(context[-1]) in _LISTS:
             name = re.split(r": | [-–—] ", re.sub(r"^\[[xX]\] ", "", block.text))[0]
             if not re.match(r"\[ ?\]|[☐○]", name) and not (
@@ -118,17 +107,22 @@ def _facts(blocks: list[Block], words: Vocabulary) -> Data:
     return {key: ", ".join(names) for key, names in lists.items()} | facts
 
 
-def _is_header(row: list[str]) -> bool:
-    """Whether a first row titles its columns, as "| Name | Value |" does, or is already a fact."""
-    return (
-        len(row) > 1
-        and not re.search(r"\d", row[1])
-        and (row[0].lower() != "name" or len(row) > 2 or _is_title(row[1]))
+def _table_facts(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """Labels stand above their values or beside them. "Name" may also head a list of weapons or spells."""
+    top = [squash(cell) for cell in rows[0]]
+    has_numbers = any(re.search(r"\d", cell) for cell in top)
+    is_own = top[0] != "name" or not _IDENTITY.isdisjoint(top)
+    above = list(zip(*rows, strict=False)) if len(rows) == 2 and is_own else []
+    if len(rows) == 2 and len(top) > 2 and not has_numbers:
+        return above
+    names_the_character = (
+        len(top) == 2
+        and top[0] == "name"
+        and top[1] not in ("value", "details", "description")
+        and any(squash(row[0]) in _IDENTITY for row in rows)
     )
-
-
-def _is_title(cell: str) -> bool:
-    return fold(cell) in ("value", "description", "details", "notes", "relationship", "role", "effect")
+    body = rows if names_the_character or re.search(r"\d", "".join(top[1:2])) else rows[1:]
+    return [pair for row in body for pair in zip(row[::2], row[1::2], strict=False)] + above
 
 
 def _read_opening(blocks: list[Block], draft: Draft) -> None:

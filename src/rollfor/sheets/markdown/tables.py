@@ -1,10 +1,14 @@
 """Finding the cells that belong to each ability or skill, however a table is laid out."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
 
 from msgspec import Struct
 
 from rollfor.names import fold
+
+_SUMS = re.compile(r"^(total|final|score|bonus|mod|modifier)( score| bonus)?$")
 
 Recognise = Callable[[str], str | None]
 
@@ -19,6 +23,22 @@ class Record(Struct):
 
 
 def records_in(rows: list[list[str]], recognise: Recognise) -> list[Record]:
+    return [record for part in _side_by_side(rows) for record in _records(part, recognise)]
+
+
+def _side_by_side(rows: list[list[str]]) -> Iterator[list[list[str]]]:
+    """A blank column after one with numbers parts two tables, unless it only sets off their sum."""
+    columns = list(zip_longest(*rows, fillvalue=""))
+    start, has_numbers = 0, False
+    for n, column in enumerate(columns[:-1]):
+        if has_numbers and not any(column) and not _SUMS.search(fold(columns[n + 1][0])):
+            yield [row[start:n] or [""] for row in rows]
+            start, has_numbers = n + 1, False
+        has_numbers |= any(map(str.isdigit, "".join(column)))
+    yield [row[start:] or [""] for row in rows]
+
+
+def _records(rows: list[list[str]], recognise: Recognise) -> list[Record]:
     named = [[recognise(cell) for cell in row] for row in rows]
     across = [n for n, row in enumerate(named) if _runs_across(row)]
     if across:
@@ -38,13 +58,19 @@ def _runs_across(names: list[str | None]) -> bool:
 
 
 def _columns(rows: list[list[str]], names: list[str | None]) -> list[Record]:
-    labelled = names[0] is None
+    """The rows' labels stand in a column of their own, usually the first."""
+    side = names.index(None) if None in names else len(names)
+    labels = [fold("".join(row[side : side + 1])) for row in rows]
     return [
         Record(
             target,
             rows[0][column],
-            fold(rows[0][0]) if labelled else "",
-            [(fold(row[0]) if labelled else "", row[column]) for row in rows[1:] if column < len(row)],
+            labels[0] if side == 0 else "",
+            [
+                (label, row[column])
+                for label, row in zip(labels[1:], rows[1:], strict=True)
+                if column < len(row)
+            ],
         )
         for column, target in enumerate(names)
         if target

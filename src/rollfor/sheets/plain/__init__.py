@@ -14,13 +14,11 @@ from rollfor.sheets.plain.places import may_hold_own_skills
 from rollfor.sheets.plain.skills import read_skills
 from rollfor.sheets.scores import one_score, require_scores
 from rollfor.sheets.spellings import first, keyed, spelt
-from rollfor.sheets.values import Data, mapping, required_whole, text_of, truth, whole
+from rollfor.sheets.values import Data, joined, mapping, required_whole, text_of, truth, whole
 from rollfor.sheets.vocabulary import Vocabulary
 
 _SCORE_PARTS = ("racial", "race", "species", "asi", "feat", "item", "background", "increase", "improvement")
 _INCREASES = re.compile(r"(raci?al|race|species|background|ability|asi).*(bonus|increase|improvement)")
-# Skills whose names are also ordinary fields of a sheet.
-_EVERYDAY = {"history", "nature", "religion"}
 _LONGEST_SKILL = 30
 _TAKEN_AS_FINAL = "Its scores were taken as final: the increases beside them were not added."
 
@@ -37,7 +35,10 @@ def read_character_data(data: Data, words: Vocabulary) -> Draft:
     draft = Draft()
     read_data(data, draft, words)
     require_scores(draft.scores, words)
-    if not draft.has_any(words.skills) and len(named := set(_skills_named(data, words)) - _EVERYDAY) > 1:
+    if (
+        not draft.has_any(words.skills)
+        and len(named := set(_skills_named(data, words)) - spellings.EVERYDAY) > 1
+    ):
         raise RollforError(
             f"It names {' and '.join(sorted(map(title, named))[:2])} in a form that was not understood. "
             'Put the character\'s own under "skills", such as {"Stealth": "proficient"}.'
@@ -162,6 +163,6 @@ def _score(value: Any, ability: str, words: Vocabulary) -> int:
             raise RollforError(
                 f'{ability.title()} has a base and increases but no "score". Add the final score.'
             )
-    if isinstance(value, str) and whole(value) is None:
-        return one_score(text_of(value), ability, words)
+    if isinstance(value, str | list) and whole(value) is None:
+        return one_score(joined(value), ability, words)
     return required_whole(value, f"{ability.title()}'s score")

@@ -28,6 +28,7 @@ class Place(Struct, frozen=True):
     rank: float | None = None
     says_totals: bool = False
     says_bonuses: bool = False
+    in_class: bool = False
 
     @property
     def may_be_options(self) -> bool:
@@ -53,7 +54,8 @@ class Place(Struct, frozen=True):
             word not in spellings.SAVES and ("skill" in word or self.only_skills) and "tool" not in word
         )
         totals = bool(re.search("mod|total|check|skillsaves", word))
-        return Place(key, about_checks, only_skills, saves, rank, totals, "bonus" in word)
+        in_class = self.in_class or word in spellings.CLASS
+        return Place(key, about_checks, only_skills, saves, rank, totals, "bonus" in word, in_class)
 
 
 def may_hold_own_skills(word: str, value: Any) -> bool:

@@ -15,7 +15,10 @@ from rollfor.sheets.values import Data, mapping, required_whole, shown, text_of,
 from rollfor.sheets.vocabulary import Vocabulary
 
 _DEEPEST = 5
-_SUFFIXED = re.compile(r"(?:skill)?(.+?)(proficiency|proficient|prof|expertise|modifier|mod|bonus|total)?")
+_MOST_FROM_A_CLASS = 6
+_SUFFIXED = re.compile(
+    r"(?:skill)?(.+?)(proficiency|proficient|prof|expe(?:rt|rtise)?|modifier|mod|bonus|total)?"
+)
 _LABEL = re.compile(r"^(skills?|tools?)( proficienc(y|ies))?(: |[-_])", re.I)
 _PREFIXED = re.compile(r"(?:skills|savingthrows|saves)(.+)")
 _DESCRIBING = {*spellings.ENTRY_NAME, *spellings.ENTRY_ABILITY, *spellings.ENTRY_REMARK}
@@ -73,6 +76,9 @@ class _SkillReader:
         ]
         if place.may_be_options and are_options(entries):
             return
+        if place.in_class and len(entries) > _MOST_FROM_A_CLASS and are_options(entries):
+            self.strays.append(f"class: {place.key}")
+            return
         for entry in entries:
             self._take_text(entry, place)
         read = {entry.target for entry in entries}
@@ -97,7 +103,7 @@ class _SkillReader:
         for long_key, value in data.items():
             key = text_of(long_key)[:100]
             word = squash(key)
-            if value is None or value == "":
+            if value in (None, "", "-", "–", "—"):
                 continue
             if target := self._target(key, place):
                 if place.about_checks or _states_a_check(value):
@@ -145,7 +151,14 @@ class _SkillReader:
 
     def _take_loose(self, values: Data, place: Place, depth: int) -> None:
         """Skills' names used as keys outside any list of skills."""
-        if depth == 0 or squash(place.key) in (*spellings.GROUPS, "modifiers"):
+        lone_field = len(values) == 1 and values.keys() <= spellings.EVERYDAY
+        if depth == 0 and lone_field and whole(*values.values()) is not None:
+            self.strays += values
+        elif (
+            depth == 0
+            or self.words.ability(place.key)
+            or squash(place.key) in (*spellings.GROUPS, "modifiers")
+        ):
             self._take_all(values, place)
         elif not all(map(is_save, values)):
             self.strays.append(place.key)
@@ -157,8 +170,11 @@ class _SkillReader:
         parts = _SUFFIXED.fullmatch(word)
         target = self._target(parts[1], Place()) if parts else None
         if not parts or not target or isinstance(value, dict | list):
+            skill = next((skill for skill in self.words.skills if word.startswith(squash(skill))), None)
+            if skill and (value is True or whole(value)) and not re.search("passive|adv", word):
+                self._report_unread(skill, f"{word}: {value}", is_fatal=False)
             return False
-        self._take_all({target: value}, Place().below(parts[2] or "skills"))
+        self._take_all({target: value}, Place().below(re.sub("^exp.*", "expertise", parts[2] or "skills")))
         return True
 
     def _take_all(self, values: Data, place: Place) -> None:
@@ -226,14 +242,20 @@ class _SkillReader:
             self.draft.train(entry.target, PROFICIENT if place.rank is None else place.rank)
 
     def _take_object(self, target: str, fields: Data, place: Place) -> None:
-        ranks = [_rank_of(target, value) for value in spelt(fields, spellings.ENTRY_RANK)]
+        total, value = first(fields, spellings.ENTRY_TOTAL), first(fields, spellings.ENTRY_VALUE)
+        # Beside a total, a "proficiency" of 3 is one of its parts.
+        stated = [
+            rank for rank in spelt(fields, spellings.ENTRY_RANK) if total is None or (whole(rank) or 0) < 2
+        ]
+        ranks = [_rank_of(target, rank) for rank in stated]
         ranks += [EXPERTISE for value in spelt(fields, spellings.ENTRY_EXPERTISE) if truth(value)]
         ranks += [HALF for value in spelt(fields, spellings.ENTRY_HALF) if truth(value)]
-        total, value = first(fields, spellings.ENTRY_TOTAL), first(fields, spellings.ENTRY_VALUE)
         bonus = fields.get("bonus")
         if total is None and not (bonus and ranks):
             # Beside a rank and a bonus, a "modifier" may be only the ability's.
             total = first(fields, spellings.ENTRY_MODIFIER)
+            if total is not None:
+                self.draft.called_modifiers.add(target)
         if ranks:
             self.draft.train(target, max(ranks))
         if total is not None or (value is not None and (ranks or is_save(target))):
