@@ -11,7 +11,7 @@ from rollfor.rules import Ruleset
 from rollfor.rules.holdings import title
 
 # Table talk is further from the training examples than typed actions are, so it must clear a higher bar.
-SURE_TYPED, SURE_SPOKEN = 0.75, 0.93
+SURE_TYPED, SURE_SPOKEN = 0.75, 0.95
 SURE_NO_CHECK = 0.55
 
 _NO_CHECK_REASONS = {

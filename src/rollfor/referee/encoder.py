@@ -1,6 +1,7 @@
 """The shipped model: a small fine-tuned BERT encoder with 8-bit weights, run with numpy.
 
-`training/train.py` builds the file. Each of its heads answers one question about a text.
+`training/train.py` builds the file. Each of its heads answers one question about a text. A linear classifier
+over words and word pairs, the phrasebook, has a vote on the label.
 """
 
 from functools import cache, lru_cache
@@ -10,13 +11,14 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from rollfor.referee.words import Word, encode, split_words
+from rollfor.referee.words import Word, encode, grams, split_words
 
 Array = NDArray[np.float32]
 
 MODEL_FILE = Path(__file__).with_name("model.npz")
 MOST_PIECES = 256
 ATTENTION_HEADS = 12
+_ENCODER_VOTE, _PHRASEBOOK_VOTE = 0.75, 0.3
 
 NO_CHECK, VAGUE, ATTACK, RESIST, UNREADABLE = "no check", "vague", "attack", "resist", "unreadable"
 APPROACHES = ("force", "finesse", "charm", "knowledge", "senses")
@@ -57,8 +59,7 @@ class Encoder:
     def __init__(self, path: Path) -> None:
         with np.load(path) as stored:
             self._weights = dict(stored)
-        pieces = self._weights["vocabulary"].tobytes().decode().split("\n")
-        self._vocabulary = dict(zip(pieces, range(len(pieces)), strict=True))
+        self._vocabulary, self._grams = self._numbered("vocabulary"), self._numbered("phrasebook.grams")
         self.labels: list[str] = self._weights["labels"].tolist()
         self._layers = int(self._weights["layers"])
 
@@ -72,18 +73,29 @@ class Encoder:
             states = self._normalize(f"{layer}.output_norm", states + self._feed_forward(layer, states))
         whole = _unit(states.mean(axis=0))
 
-        def chances(head: str) -> list[float]:
-            return [float(chance) for chance in softmax(self._linear(head, whole))]
+        def chances(scores: Array) -> list[float]:
+            return [float(chance) for chance in softmax(scores)]
 
+        votes = _ENCODER_VOTE * self._linear("label", whole) + _PHRASEBOOK_VOTE * self._phrasebook(words)
         return Reading(
             words=words,
-            labels=dict(zip(self.labels, chances("label"), strict=True)),
-            approaches=dict(zip(APPROACHES, chances("approach"), strict=True)),
-            spoken=chances("spoken")[1],
+            labels=dict(zip(self.labels, chances(votes), strict=True)),
+            approaches=dict(zip(APPROACHES, chances(self._linear("approach", whole)), strict=True)),
+            spoken=chances(self._linear("spoken", whole))[1],
             meaning=_unit(self._linear("meaning", whole)),
             experience=_unit(self._linear("experience", whole)),
             marks=self._word_marks(states, owners, len(words)),
         )
+
+    def _numbered(self, name: str) -> dict[str, int]:
+        lines = self._weights[name].tobytes().decode().split("\n")
+        return dict(zip(lines, range(len(lines)), strict=True))
+
+    def _phrasebook(self, words: list[Word]) -> Array:
+        known = sorted(self._grams[gram] for gram in grams(words) if gram in self._grams)
+        rarity = self._weights["phrasebook.rarity"][known]
+        scores: Array = _unit(rarity) @ self._rows("phrasebook", known) + self._weights["phrasebook.bias"]
+        return scores
 
     def _word_marks(self, states: Array, owners: list[int], count: int) -> Array:
         marks = np.zeros((count, len(MARKS)), np.float32)
