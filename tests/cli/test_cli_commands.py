@@ -3,6 +3,9 @@
 import json
 import re
 import shlex
+import subprocess
+import sys
+from pathlib import Path
 
 import click
 import pytest
@@ -146,3 +149,36 @@ def test_a_check_that_names_its_skill_loads_no_heavy_library(keep):
     assert "rollfor.table" in modules
     heavy = {"numpy", "pydantic", "mcp", "starlette", "httpx2", "yaml", "pypdf", "rollfor.referee.offline"}
     assert not modules & heavy
+
+
+def test_the_suggested_spend_runs_as_printed_from_elsewhere_and_past_a_secret_roll(keep, tmp_path):
+    keep.edit("characters/kael.json", name="Kael $(x) O'Dell", effects=["Bardic Inspiration (d8)"])
+    failed = keep.run("-C", str(keep.root), "check", "Kael", "athletics", "--dc", "12", "--dice", "9")
+    keep.table.check("Kael", "insight", secret=True, dice=9)
+    suggested = shlex.split(failed.stdout.partition("Next: ")[2].partition("  or  ")[0])
+    spent = json.loads(keep.run(*suggested[1:], "--dice", "8", "--json", cwd=tmp_path).stdout)
+    assert (spent["id"], spent["success"]) == (1, True)
+
+
+def test_a_minus_after_dice_is_no_option(keep):
+    assert keep.json("roll", "1d20", "-1", "-d4", "--dice", "10,2")["rolls"][0]["total"] == 7
+    assert keep.json("odds", "1d4", "-1")["mean"] == 1.5
+    assert keep.json("odds", "Torvin", "athletics", "--bonus", "-1")["modifier"] == 6
+
+
+@pytest.mark.parametrize(
+    ("typed", "word"),
+    [("set Kael --add-effect bardic", "bardic-inspiration"), ("--campaign su", "sunken-keep")],
+)
+def test_a_completion_is_one_word(keep, typed, word):
+    asked = {"COMP_WORDS": f"rollfor {typed}", "COMP_CWORD": str(len(typed.split()))}
+    assert keep.run(env={"_ROLLFOR_COMPLETE": "bash_complete", **asked}).stdout == f"plain,{word}\n"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_result_that_cannot_be_printed_is_still_stored(keep):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "rollfor", "check", "Kael", "stealth"]
+        done = subprocess.run(command, cwd=keep.root, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, "can't be printed" in done.stderr) == (3, True)
+    assert len(keep.table.log().entries) == 1

@@ -93,3 +93,12 @@ def test_the_scene_is_quoted_to_the_gm_and_not_to_players(keep, kind):
     seen = json.dumps(result.player_json()) + keep.run("log", "1", "--players").stdout
     assert "judged from the scene" in seen
     assert not any(word in seen for word in ("vampire", "alert", "trapped", "says", "dark", "tools"))
+
+
+def test_what_befalls_an_opponents_sheet_is_told_to_the_gm_alone(keep):
+    keep.table.contest("Kael", "athletics", "Warden", "athletics", dice=[20, 2])
+    applied = keep.table.apply(who="Warden", damage=10, condition="poisoned", lasts="5m")
+    assert "takes 10 damage, and goes from 52 to 42" in applied.text
+    assert "Poisoned ends for Warden" in keep.table.wait("1h").text
+    seen = json.dumps(keep.table.log(players=True).to_json()) + keep.table.log(players=True).text
+    assert "hit points" not in seen and "oisoned" not in seen

@@ -56,3 +56,11 @@ def test_a_rest_reminds_the_gm_of_who_is_hurt(keep):
     assert "hit points" not in keep.table.rest("short").text
     keep.table.set("Ilsa", hp="-5")
     assert "Heal Ilsa with" in keep.table.rest("long").text
+
+
+def test_what_was_gained_long_after_a_failure_cannot_turn_it(keep):
+    keep.table.check("Brenna", "athletics", dc=20, dice=11)
+    keep.table.wait("1 week")
+    keep.table.set("Brenna", add_effect="Bardic Inspiration (d8)")
+    with pytest.raises(RollforError, match="time has moved on"):
+        keep.table.spend("Brenna", dice=8)

@@ -167,6 +167,15 @@ class Folder:
             raise RollforError(f'"{who}" could be {options}. Type more of the name, or the file\'s name.')
         return found[0] if found else None
 
+    def moved(self, file: str, name: str | None) -> str | None:
+        """Where a file that the ledger names is now. A renamed sheet is known by its character's name."""
+        directory = file.partition("/")[0]
+        if self.document(file).data is not None:
+            return file
+        if directory == CAMPAIGNS:
+            return self.campaign_file if self.campaign.data is not None else None
+        return self.named(name, (directory,), exactly=True) if name else None
+
     def find(self, who: str, directories: tuple[str, ...] = (CHARACTERS,)) -> str:
         if file := self.named(who, directories):
             return file

@@ -118,7 +118,7 @@ class Ledger:
 
     def records(
         self, campaign: str | None, character: str | None, kinds: tuple[str, ...], oldest_first: bool
-    ) -> Iterator[str]:
+    ) -> Iterator[tuple[int, str]]:
         """Entries as they now stand, fetched in pages that grow, as most callers want only a few."""
         source, order = "entries", "id"
         conditions = "coalesce(:campaign, campaign) = campaign"
@@ -134,8 +134,11 @@ class Ledger:
         )
         values, page = {"campaign": campaign, "character": character}, 2
         while rows := self.db.execute(query, values | {"last": last, "page": page}).fetchall():
-            yield from (record for _, record in rows if record is not None)
+            yield from (row for row in rows if row[1] is not None)
             last, page = rows[-1][0], min(page * 10, 2000)
+
+    def campaigns(self) -> list[str]:
+        return [name for (name,) in self.db.execute("SELECT DISTINCT campaign FROM entries")]
 
     def changed_since(self, seq: int, campaign: str | None) -> list[str]:
         query = (

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from rollfor.cli import output
-from rollfor.cli.options import Place
+from rollfor.cli.options import Place, complete_campaign
 from rollfor.errors import RollforError
 
 # Each command's module is imported only when the command runs.
@@ -21,7 +21,7 @@ _COMMANDS = {
     "agents": ("mcp", "skill"),
 }
 _SHORT_LIVED = ("checks", "chances", "characters")
-REFUSED = 2
+REFUSED, UNSHOWN = 2, 3
 
 
 class _Commands(click.Group):
@@ -61,7 +61,12 @@ class _Commands(click.Group):
     metavar="DIR",
     help="The campaign folder. [default: the nearest one upward]",
 )
-@click.option("--campaign", metavar="NAME", help="Which campaign, if the folder has several.")
+@click.option(
+    "--campaign",
+    metavar="NAME",
+    shell_complete=complete_campaign,
+    help="Which campaign, if the folder has several.",
+)
 @click.option("--json", "as_json", is_flag=True, hidden=True)
 @click.version_option(package_name="rollfor")
 @click.pass_context
@@ -85,6 +90,11 @@ def run(arguments: list[str]) -> int:
     except RollforError as error:
         output.refuse(str(error), "--json" in arguments)
         return REFUSED
+    except OSError as error:  # the store and the readers turn their own into refusals
+        output.refuse(
+            f"The result can't be printed: {error.strerror}. `rollfor log` has whatever was stored.", False
+        )
+        return UNSHOWN
     except click.Abort:
         click.echo(err=True)
         return 130

@@ -1,6 +1,7 @@
 """Commands for exact odds and for any dice."""
 
 import re
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,17 @@ if TYPE_CHECKING:
     from rollfor.table.charts import Chart
 
 
+class _DiceCommand(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """In `roll 1d20 -1` the minus starts no option. The notation reads a typographic one as well."""
+        valued = {name for it in self.params if not getattr(it, "is_flag", False) for name in it.opts}
+        plain = [
+            argument if before in valued else re.sub(r"^-(?=[\d(]|d[\d%])", "−", argument)
+            for before, argument in pairwise(["", *args])
+        ]
+        return super().parse_args(ctx, plain)
+
+
 def _expressions(arguments: tuple[str, ...]) -> list[str]:
     """The shell splits `1d20 + 5` into three, so pieces that meet at an operator are joined again."""
     expressions: list[str] = []
@@ -29,7 +41,7 @@ def _expressions(arguments: tuple[str, ...]) -> list[str]:
     return expressions
 
 
-@command("roll", "roll 4d6kh3", 'roll "2d20kh1 + 1d4 [bless] + 7" 8d6')
+@command("roll", "roll 4d6kh3", 'roll "2d20kh1 + 1d4 [bless] + 7" 8d6', cls=_DiceCommand)
 @click.argument("expressions", metavar="EXPR...", nargs=-1, required=True)
 @options.together(options.dice_option, options.secret_option, options.key_option, options.sample_options)
 def roll_command(place: Place, expressions: tuple[str, ...], **given: Any) -> None:
@@ -50,6 +62,7 @@ def roll_command(place: Place, expressions: tuple[str, ...], **given: Any) -> No
     "odds Kael stealth goblin perception",
     "odds --party persuasion",
     "odds 4d6kh3 --svg chart.svg",
+    cls=_DiceCommand,
 )
 @click.argument(
     "arguments",

@@ -64,6 +64,7 @@ def group_command(place: Place, what: tuple[str, ...], **given: Any) -> None:
 @options.who_argument
 @click.argument("resource", nargs=-1)
 @click.option("--die", type=int, metavar="N", help="Which die to throw again, from 1. [default: the lowest]")
+@click.option("--entry", type=int, metavar="ID", help="Only this check; secret rolls since are passed over.")
 @options.together(options.dice_option, options.key_option)
 def spend_command(place: Place, who: str, resource: tuple[str, ...], **given: Any) -> None:
     """Spend something on a character's last, failed check."""
@@ -171,7 +172,10 @@ def _show(place: Place, result: Test) -> None:
 def _next_steps(place: Place, result: Test) -> list[Line]:
     if place.sample:
         return [("quiet", "This is the sample party, so nothing was saved.")]
-    steps = [f'rollfor spend "{who}" {resource}' for who, resource, _ in _offers(result)[:2]]
+    steps = [
+        place.command_line("spend", who, resource, "--entry", result.id)
+        for who, resource, _ in _offers(result)[:2]
+    ]
     if result.consequence and not result.entry.applied and not result.undone:
-        steps.append(f"rollfor apply {result.id}")
+        steps.append(place.command_line("apply", result.id))
     return [("quiet", f"Next: {'  or  '.join(steps)}")] if steps else []

@@ -1,6 +1,7 @@
 """What the commands share: where the campaign is, and the options of a check."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,7 +11,6 @@ import click
 from rollfor.cli import output
 from rollfor.errors import RollforError
 from rollfor.table import Table
-from rollfor.table.lines import safe
 
 F = TypeVar("F", bound=Callable[..., Any])
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
@@ -37,6 +37,14 @@ class Place:
     def interactive(self) -> bool:
         return not self.as_json and output.on_a_terminal()
 
+    def command_line(self, *arguments: object) -> str:
+        """A command to suggest, for this same campaign."""
+        import shlex
+
+        given = {"-C": self.folder, "--campaign": self.campaign}
+        place = (it for option, value in given.items() if value for it in (option, value))
+        return shlex.join(map(str, ("rollfor", *place, *arguments)))
+
     def show(self, result: output.Showable) -> None:
         output.show(result, self.as_json)
 
@@ -59,14 +67,16 @@ def together(*decorators: Decorator) -> Callable[[F], F]:
     return decorate
 
 
-def command(name: str, *examples: str) -> Callable[[Callable[..., Any]], click.Command]:
+def command(
+    name: str, *examples: str, cls: type[click.Command] = click.Command
+) -> Callable[[Callable[..., Any]], click.Command]:
     """A command with `--json` and examples in its help. Its function is given the `Place` first."""
 
     def decorate(function: Callable[..., Any]) -> click.Command:
         epilog = (
             "\b\nExample" + "s" * (len(examples) > 1) + ":" + "".join(f"\n  rollfor {it}" for it in examples)
         )
-        made = click.command(name, epilog=epilog)(click.pass_obj(function))
+        made = click.command(name, cls, epilog=epilog)(click.pass_obj(function))
         _kept_on_place("--json", "as_json", is_flag=True, help="Print JSON.")(made)
         return made
 
@@ -79,10 +89,22 @@ def _completer(
     def complete(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
         root = ctx.find_root().params
         with suppress(RollforError), Table(root.get("folder"), root.get("campaign")) as table:
-            return [safe(name) for name in names(table) if name.lower().startswith(typed.lower())]
+            return completions(names(table), typed)
         return []
 
     return complete
+
+
+def completions(names: Iterable[str], typed: str) -> list[str]:
+    """Each as one word that needs no quotes. Names match whatever their punctuation."""
+    words = ("-".join(re.findall(r"\w+", re.sub("['’]", "", name))) for name in names)
+    return [word for word in words if word.lower().startswith(typed.lower())]
+
+
+def complete_campaign(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    with suppress(RollforError), Table(ctx.params.get("folder")) as table:
+        return completions((path.stem for path in table.root.glob("campaigns/*.json")), typed)
+    return []
 
 
 complete_who = _completer(lambda table: [sheet.name for sheet in table.party().characters])

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rollfor.dice.limits import MAX_DIGITS
 from rollfor.errors import FacesError, RollforError
@@ -45,8 +45,12 @@ def _unbuffered_face(sides: int) -> int:
 class EnteredFaces:
     """A source for dice thrown by hand, given as "14,3", "14 3" or [14, 3]. Call `finish` afterwards."""
 
-    def __init__(self, faces: str | Sequence[int]) -> None:
-        given = faces.replace(",", " ").split() if isinstance(faces, str) else faces
+    def __init__(self, faces: str | int | Sequence[int]) -> None:
+        given = (
+            faces
+            if isinstance(faces, Iterable) and not isinstance(faces, str)
+            else str(faces).replace(",", " ").split()
+        )
         self.faces = [_entered_face(face) for face in given]
         self._used = 0
 

@@ -93,7 +93,7 @@ def _next_steps(result: Test) -> Iterator[str]:
     parts = result.members if isinstance(result, Group) else [Check(entry)]
     for part in () if result.success or entry.hidden else parts:
         for offer in part.offers:
-            yield f"spend(who={part.character}, resource={offer.resource}): ask the player first"
+            yield f"spend(who={part.character}, resource={offer.resource}, id={result.id}): ask first"
     if result.consequence:
         costs = structs.asdict(result.consequence)
         named = ", ".join(f"{name} {value}" for name, value in costs.items() if value and name != "text")
@@ -108,7 +108,8 @@ def applied_reply(result: Test) -> Reply:
     shown = result.to_json()
     facts = picked(shown, ("kind", "id", "applied", "replayed"))
     if "applied" in (result.player_json() or {}):
-        return Reply(facts=facts, player_text=joined(result.applied_lines()))
+        seen = joined(result.applied_lines(players=True))
+        return Reply(facts=facts, player_text=seen, gm_text="\n".join(result.entry.applied_in_secret))
     return Reply(facts=facts, player_text="", gm_text=joined(result.applied_lines()))
 
 

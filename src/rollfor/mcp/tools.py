@@ -145,7 +145,7 @@ def _group(table: Table, **given: Any) -> Reply:
     "alters",
     "When the player chooses to, spend an offered resource on their last failed check. `die` counts from 1.",
     "who",
-    "resource die key dice",
+    "resource die id key dice",
 )
 def _spend(table: Table, **given: Any) -> Reply:
     return replies.roll_reply(table.spend(**given))

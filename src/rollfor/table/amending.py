@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from rollfor.campaign.changes import reversal
-from rollfor.campaign.folder import CHARACTERS, NPCS
+from rollfor.campaign.folder import CHARACTERS, NPCS, Folder
 from rollfor.campaign.store import Session
 from rollfor.errors import RollforError
 from rollfor.referee.story import Consequence
@@ -20,7 +22,7 @@ if TYPE_CHECKING:
 
 def _target(session: Session, number: int | None, kinds: tuple[str, ...], verb: str) -> Entry:
     if number is None:
-        entry = next((entry for entry in books.newest(session, None, kinds) if not entry.undone), None)
+        entry = next((entry for entry in books.newest(session, (), kinds) if not entry.undone), None)
         if entry is None:
             raise RollforError(f"There is nothing to {verb} yet.")
         return entry
@@ -55,17 +57,22 @@ def bring_about(
         )
     if len(consequence.text) > LONGEST_TEXT:
         raise RollforError(f"A note is at most {LONGEST_TEXT:,} characters.")
-    files = list(dict.fromkeys(folder.find(name, (CHARACTERS, NPCS)) for name in who)) or _affected(entry)
+    files = list(dict.fromkeys(folder.find(name, (CHARACTERS, NPCS)) for name in who)) or _affected(
+        folder, entry
+    )
     names = [folder.name_in(file) for file in files]
-    untouched = who and not any(line.startswith(f"{name} ") for name in names for line in entry.applied)
+    untouched = who and not any(
+        line.startswith(f"{name} ") for name in names for line in (*entry.applied, *entry.applied_in_secret)
+    )
     if (consequence in entry.consequences and not untouched) or (entry.applied and not own and not who):
         raise RollforError(f"That is already applied to #{entry.id}. To take it back, undo the entry.")
     if consequence.lasts and not (consequence.condition or consequence.effect):
         raise RollforError("--for says how long something lasts. Give it with --condition or --effect.")
     said = [consequence.text] if consequence.text else []
+    unsaid: list[str] = []  # an opponent's sheet is the GM's secret
     if consequence.takes:
         seconds = parse_duration(consequence.takes)
-        said += [f"{show_duration(seconds)} passes.", *books.pass_time(folder, seconds)]
+        said += [f"{show_duration(seconds)} passes.", *books.pass_time(folder, seconds, entry)]
     if consequence.damage:
         entry.rolls.append(cup.roll(consequence.damage))
     cup.finish()
@@ -76,29 +83,34 @@ def bring_about(
             if shown["total"] < 0 and not entry.rolls[-1].faces:
                 raise RollforError("Damage can't be negative. To heal, use `set --hp +N`.")
             lost = editing.set_hit_points(folder, file, f"-{max(0, shown['total'])}")
-            changes.append(f"takes {shown['text']} damage, and {lost}")
+            amount = shown["text"] if entry.rolls[-1].faces else shown["total"]
+            changes.append(f"takes {amount} damage, and {lost}")
         if consequence.condition:
             changes.append(
                 editing.add_entry(folder, file, "conditions", consequence.condition, consequence.lasts)
             )
         if consequence.effect:
             changes.append(editing.add_entry(folder, file, "effects", consequence.effect, consequence.lasts))
-        said += [f"{folder.sheet(file).character.name} {change}." for change in changes]
+        told = unsaid if file.startswith(NPCS) else said
+        told += [f"{folder.sheet(file).character.name} {change}." for change in changes]
+    said = said or [f"A consequence befalls {', '.join(names)}."]
     entry.consequences.append(consequence)
     entry.applied += said
+    entry.applied_in_secret += unsaid
     for throw in entry.throws:
         throw.offers = []
     folder.ensure_campaign()
     when = show_clock(folder.campaign.clock()).capitalize()
     about = [f"#{entry.id}", *names, entry.throws[0].plan.subject.label, *["secret"] * entry.hidden]
     heading = f"{when} ({', '.join(about)})"
-    folder.change(folder.campaign_file, ("session_log",), "line", f"{heading}: {sentences(said)}")
+    folder.change(folder.campaign_file, ("session_log",), "line", f"{heading}: {sentences(said + unsaid)}")
 
 
-def _affected(entry: Entry) -> list[str]:
+def _affected(folder: Folder, entry: Entry) -> list[str]:
     """The one who rolled or, in a group, those who failed."""
     throws = entry.throws if entry.kind == "group" else entry.throws[:1]
-    return [it.file for it in [it for it in throws if not it.outcome.band.success] or throws if it.file]
+    throws = [it for it in throws if not it.outcome.band.success] or throws
+    return [folder.moved(it.file, it.plan.character) or it.file for it in throws if it.file]
 
 
 def reveal(session: Session, number: int) -> Entry:
@@ -116,9 +128,16 @@ def undo(session: Session, number: int | None) -> tuple[Entry, list[str]]:
     folder = session.folder
     entry = _target(session, number, (), "undo")
     said = []
+    names = {it.file: it.plan.character for it in entry.throws}
     for change in reversed(session.ledger.changes_of(entry.id)):
         if not change.path and change.file == folder.campaign_file:
             continue  # a campaign file that was made on the way may have other uses by now
+        if change.path:
+            name = entry.characters[0] if entry.kind == "set" else names.get(change.file)
+            if not (file := folder.moved(change.file, name)):
+                said.append(f"{change.file} is gone, so nothing comes off its {'.'.join(change.path)}.")
+                continue
+            change = replace(change, file=file)
         reverse = reversal(folder.document(change.file), change)
         if reverse is None and not change.path:
             raise RollforError(
@@ -126,7 +145,7 @@ def undo(session: Session, number: int | None) -> tuple[Entry, list[str]]:
             )
         if reverse is None:
             said.append(f"{change.field} has been edited since, and stays as it is.")
-        else:
+        elif reverse.before != reverse.after:
             folder.record(reverse)
             said.append(reverse.describe())
     session.ledger.mark_owing(entry.id, [throw.file for throw in entry.throws if throw.file], False)

@@ -39,6 +39,10 @@ class Sight:
         return self.entry.model_narration or story.narration if self.difficulty else story.neutral
 
     @property
+    def applied(self) -> list[str]:
+        return self.entry.applied * self.difficulty + self.entry.applied_in_secret * self.gm
+
+    @property
     def proposal(self) -> str | None:
         story = self.entry.story
         return story.consequence.text if self.gm and story and story.consequence else None
@@ -210,8 +214,8 @@ def xp_lines(sight: Sight) -> list[Line]:
 def _afterwards(sight: Sight) -> list[Line]:
     entry = sight.entry
     lines: list[Line] = []
-    if entry.applied and sight.difficulty:
-        lines.append(("plain", f"Applied: {sentences(entry.applied)}"))
+    if sight.applied:
+        lines.append(("plain", f"Applied: {sentences(sight.applied)}"))
     elif sight.proposal and not entry.undone:
         lines.append(("offer", f"Proposed: {sight.proposal}"))
     for index, throw in enumerate(entry.throws):

@@ -1,7 +1,9 @@
 """Keeping the books: what entries do to the sheets and the clock, and how they reach the ledger."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from heapq import merge
+from itertools import groupby
 from typing import Any
 
 from msgspec.structs import replace
@@ -66,20 +68,24 @@ def settle(session: Session, entry: Entry) -> None:
             continue
         if throw.owed:
             session.ledger.mark_owing(entry.id, [throw.file], entry.hidden)
-        if entry.hidden or folder.document(throw.file).data is None:
+        if entry.hidden:
+            continue
+        file = folder.moved(throw.file, throw.plan.character)
+        if file is None:
+            session.notices.append(f"{throw.file} is gone, so nothing was paid to it or taken from it.")
             continue
         for cost in throw.owed:
-            charge(folder, throw.file, cost)
+            charge(folder, file, cost)
         throw.owed = []
         if not entry.dc_hidden and (due := throw.xp - throw.xp_paid):
-            xp, goal = add(folder, throw.file, ("xp",), due), folder.document(throw.file).number(("xp_next",))
+            xp, goal = add(folder, file, ("xp",), due), folder.document(file).number(("xp_next",))
             throw.xp_paid = throw.xp
             if goal and xp - due < goal <= xp:
                 entry.notes.append(f"{throw.plan.character} has reached {goal:,} XP, and can level up.")
 
 
-def pass_time(folder: Folder, seconds: int) -> list[str]:
-    """Move the clock, and end the effects whose time is up. Says which ended."""
+def pass_time(folder: Folder, seconds: int, entry: Entry) -> list[str]:
+    """Move the clock, and end the effects whose time is up. Says which; an opponent's go in the GM's notes."""
     if not seconds:
         return []
     folder.ensure_campaign()
@@ -87,10 +93,8 @@ def pass_time(folder: Folder, seconds: int) -> list[str]:
     folder.change(folder.campaign_file, ("time",), "clock", now)
     # With several campaigns, another one's characters keep another clock.
     players = folder.party() if folder.campaign_filter else folder.sheets(CHARACTERS)
-    ended = [line for file in players for line in _end_effects(folder, file, now)]
-    for file in folder.sheets(NPCS):
-        list(_end_effects(folder, file, now))
-    return ended
+    entry.gm_notes += [line for file in folder.sheets(NPCS) for line in _end_effects(folder, file, now)]
+    return [line for file in players for line in _end_effects(folder, file, now)]
 
 
 def _end_effects(folder: Folder, file: str, now: int) -> Iterator[str]:
@@ -115,7 +119,9 @@ def open_entry(session: Session, entry: Entry) -> Entry:
     entry.id = session.ledger.next_id()
     entry.at = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
     campaign = stem(session.folder.campaign_file)
-    session.ledger.index(entry.id, campaign, entry.kind, map(squash, entry.characters))
+    files = [it.file for it in entry.throws if it.file]
+    files += [it.file for it in session.folder.changes if entry.kind == "set"]
+    session.ledger.index(entry.id, campaign, entry.kind, _keys([*entry.characters, *files]))
     return entry
 
 
@@ -125,6 +131,8 @@ def store(session: Session, entry: Entry, action: str) -> None:
 
 
 def entry_numbered(session: Session, number: int) -> Entry:
+    if not isinstance(number, int):
+        raise RollforError(f"An entry's number is a whole number, such as 12, not {type(number).__name__}.")
     record = session.ledger.record(number, session.folder.campaign_filter)
     if record is None:
         raise RollforError(f"This campaign has no entry {number}. `rollfor log` shows the numbers.")
@@ -132,7 +140,14 @@ def entry_numbered(session: Session, number: int) -> Entry:
 
 
 def newest(
-    session: Session, name: str | None = None, kinds: tuple[str, ...] = (), *, oldest_first: bool = False
+    session: Session, who: Sequence[str] = (), kinds: tuple[str, ...] = (), *, oldest_first: bool = False
 ) -> Iterator[Entry]:
-    character = None if name is None else squash(name)
-    return map(decode, session.ledger.records(session.folder.campaign_filter, character, kinds, oldest_first))
+    """`who` is a character's name and file: a history outlives a change to either. Empty, it is everyone."""
+    campaign = session.folder.campaign_filter
+    keys: Sequence[str | None] = _keys(who) if who else (None,)
+    found = [session.ledger.records(campaign, key, kinds, oldest_first) for key in keys]
+    return (decode(record) for (_, record), _ in groupby(merge(*found, reverse=not oldest_first)))
+
+
+def _keys(who: Iterable[str]) -> list[str]:
+    return [it if it.startswith((f"{CHARACTERS}/", f"{NPCS}/")) else squash(it) for it in who]

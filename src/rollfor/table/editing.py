@@ -19,7 +19,7 @@ LONGEST_NAME = 200
 
 
 class SheetEdits(TypedDict, total=False):
-    """Keywords of `Table.set`. A number sets a value; text with a sign, such as "-5", changes it."""
+    """Keywords of `Table.set`. A number sets a value; one with a sign, as -5 or "+5", changes it."""
 
     add_condition: Names
     remove_condition: Names
@@ -79,6 +79,8 @@ def add_entry(folder: Folder, file: str, place: str, text: str, lasts: str | Non
         name, text = begun[0], title(begun[0])
     if name is None and (meant := nearest(text, rules.effects, 0.85)):
         raise RollforError(f'Unknown condition or effect "{text}". Did you mean {meant}?')
+    if name and text == name.replace(" ", "-").replace("'", "") != name:  # as the shell completes it
+        text = title(name)
     if name and rules.effects[name].ranked:
         text = _next_rank(folder, file, name, text)
     _drop(folder, file, text, exact_choice=True)
@@ -150,7 +152,7 @@ def set_hit_points(folder: Folder, file: str, value: int | str) -> str:
 
 
 def _is_relative(value: int | str) -> bool:
-    return isinstance(value, str) and bool(re.match(r"\s*[-+−]", value))
+    return bool(re.match(r"\s*[-+−]", str(value)))
 
 
 def _set_count(

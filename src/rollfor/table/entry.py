@@ -82,6 +82,7 @@ class Entry(Struct, omit_defaults=True, kw_only=True):
     rolls: list[Thrown] = []
     consequences: list[Consequence] = []  # those applied
     applied: list[str] = []  # what they did
+    applied_in_secret: list[str] = []  # what they did to opponents' sheets
     notes: list[str] = []  # for everyone
     gm_notes: list[str] = []
     from_scene: tuple[str, ...] = ()  # reasons that players may not read

@@ -46,10 +46,10 @@ class Log(Struct, Shown):
                 detail += f" vs DC {entry.throws[0].plan.dc}"
                 verdict = (entry.kind == "check" and entry.throws[0].outcome.band.name) or verdict
             detail = ", ".join([detail, verdict, *(text for _, text in blocks.xp_lines(sight))])
-            if entry.applied and sight.difficulty:
-                detail += f". {sentences(entry.applied)}"
+            if sight.applied:
+                detail += f". {sentences(sight.applied)}"
         else:
-            detail = "; ".join([*(thrown.shown["text"] for thrown in entry.rolls), *entry.notes])
+            detail = " ".join(entry.notes) or "; ".join(thrown.shown["text"] for thrown in entry.rolls)
         text = f"{blocks.headline(entry)} → {detail}" + (f"  [{', '.join(flagged)}]" if flagged else "")
         if entry.undone or not entry.throws:
             return "quiet" if entry.undone else "plain", text

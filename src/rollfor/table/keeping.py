@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack, cast
 
-from rollfor.campaign.folder import CHARACTERS, NPCS
+from rollfor.campaign.folder import CAMPAIGNS, CHARACTERS, NPCS, stem
 from rollfor.campaign.store import Session
 from rollfor.dice import Source, parse, secure_face
 from rollfor.errors import RollforError
@@ -17,7 +17,7 @@ from rollfor.rules.request import Names
 from rollfor.table import amending, books, editing
 from rollfor.table.base import TableBase
 from rollfor.table.editing import SheetEdits, each
-from rollfor.table.entry import CHECK_KINDS, Entry, decode
+from rollfor.table.entry import CHECK_KINDS, Entry, Kind, decode
 from rollfor.table.keys import Key
 from rollfor.table.lines import Progress
 from rollfor.table.results import Check, Contest, Group, Result, Rolls, Undone, result_of
@@ -106,10 +106,10 @@ class Keeping(TableBase):
         return self._once(Key(key, "set", who.casefold(), edits), operation)
 
     def wait(self, time: str, *, key: str | None = None) -> Result:
-        seconds = parse_duration(time)
+        seconds = parse_duration(str(time))
 
         def operation(session: Session) -> Entry:
-            return record(session, Entry(kind="wait", notes=_waited(session, seconds)))
+            return record(session, _waited(session, "wait", seconds))
 
         return self._once(Key(key, "wait", seconds), operation)
 
@@ -129,14 +129,15 @@ class Keeping(TableBase):
             )
             for file in files:
                 _write_off(session, file, _restored_by(chosen, folder.sheet(file).character))
-            notes = _waited(session, parse_duration(rests[chosen]))
-            notes += [note for file in files for note in editing.restore(folder, file, chosen == "long")]
+            entry = _waited(session, "rest", parse_duration(rests[chosen]))
+            entry.notes += [
+                note for file in files for note in editing.restore(folder, file, chosen == "long")
+            ]
             sheets = [folder.sheet(file).character for file in files]
             hurt = ", ".join(it.name for it in sheets if it.hp is not None and it.hp < (it.hp_max or 0))
-            entry = Entry(kind="rest", characters=[it.name for it in sheets], notes=notes)
-            entry.gm_notes = (
-                [f"A rest leaves hit points alone. Heal {hurt} with --hp in `set`."] if hurt else []
-            )
+            entry.characters = [it.name for it in sheets]
+            if hurt:
+                entry.gm_notes.append(f"A rest leaves hit points alone. Heal {hurt} with --hp in `set`.")
             return record(session, entry)
 
         return self._once(Key(key, "rest", length, who), operation)
@@ -196,11 +197,13 @@ class Keeping(TableBase):
         short = limit is not None and limit <= _PAGE
         with self._store.reading() if short else self._store.browsing() as session:
             if number is None:
-                entries = books.newest(session, _name(session, who))
+                entries = books.newest(session, _known_as(session, who))
             else:
                 entries = iter([books.entry_numbered(session, number)])
             shown = islice(_results(entries, players), limit and min(limit, 2**62))
-            return Log(list(shown)[::-1], players, number is not None, session.notices)
+            results = list(shown)[::-1]
+            notices = session.notices + ([] if results else _unfiled(session))
+            return Log(results, players, number is not None, notices)
 
     def pages(
         self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
@@ -209,7 +212,7 @@ class Keeping(TableBase):
         from rollfor.table.history import Log
 
         with self._store.browsing() as session:
-            results = _results(_reported(session, _name(session, who), (), progress), players)
+            results = _results(_reported(session, _known_as(session, who), (), progress), players)
             yield Log(list(islice(results, _PAGE)), players, notices=session.notices)
             while page := list(islice(results, _PAGE)):
                 yield Log(page, players)
@@ -228,8 +231,8 @@ class Keeping(TableBase):
         from rollfor.table.luck import stats_of
 
         with self._store.browsing() as session:
-            name = _name(session, who)
-            return stats_of(_reported(session, name, CHECK_KINDS, progress), name, players)
+            only = _known_as(session, who)
+            return stats_of(_reported(session, only, CHECK_KINDS, progress), only, players)
 
     def verify(self, *, head: str | None = None, progress: Progress | None = None) -> "Verification":
         """`head` is a last hash noted earlier, which must still be in the chain."""
@@ -244,10 +247,10 @@ def _results(entries: Iterator[Entry], players: bool) -> Iterator[Result]:
 
 
 def _reported(
-    session: Session, name: str | None, kinds: tuple[str, ...], progress: Progress | None
+    session: Session, who: Sequence[str], kinds: tuple[str, ...], progress: Progress | None
 ) -> Iterator[Entry]:
     last = session.ledger.next_id() - 1
-    for count, entry in enumerate(books.newest(session, name, kinds, oldest_first=True), 1):
+    for count, entry in enumerate(books.newest(session, who, kinds, oldest_first=True), 1):
         if progress and count % _PAGE == 0:
             progress(entry.id, last)
         yield entry
@@ -255,16 +258,32 @@ def _reported(
         progress(last, last)
 
 
-def _waited(session: Session, seconds: int) -> list[str]:
-    ended = books.pass_time(session.folder, seconds)
-    return [f"{show_duration(seconds)} passes. It is {show_clock(session.folder.campaign.clock())}.", *ended]
+def _waited(session: Session, kind: Kind, seconds: int) -> Entry:
+    entry = Entry(kind=kind)
+    ended = books.pass_time(session.folder, seconds, entry)
+    now = show_clock(session.folder.campaign.clock())
+    entry.notes = [f"{show_duration(seconds)} passes. It is {now}.", *ended]
+    return entry
 
 
-def _name(session: Session, who: str | None) -> str | None:
-    """A character's full name. One whose sheet is gone is still found in the ledger."""
+def _known_as(session: Session, who: str | None) -> tuple[str, ...]:
+    """A character's full name and file. One whose sheet is gone is still found in the ledger."""
     if who is None:
-        return None
+        return ()
     folder, everyone = session.folder, (CHARACTERS, NPCS)
-    if not folder.named(who, everyone, exactly=True) and next(books.newest(session, who), None):
-        return who
-    return folder.name_in(folder.find(who, everyone))
+    if not folder.named(who, everyone, exactly=True) and next(books.newest(session, [who]), None):
+        return (who,)
+    file = folder.find(who, everyone)
+    return folder.name_in(file), file
+
+
+def _unfiled(session: Session) -> list[str]:
+    """With several campaigns, entries go by the file's name, so renaming one parts it from its log."""
+    folder = session.folder
+    lost = set(session.ledger.campaigns() if folder.campaign_filter else ()) - set(
+        map(stem, folder.files(CAMPAIGNS))
+    )
+    return [
+        f"The ledger has entries of campaigns/{it}.json. Give a file that name to see them."
+        for it in sorted(lost)
+    ]

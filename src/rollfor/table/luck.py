@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
@@ -61,14 +61,16 @@ class Stats(Struct, Shown):
         return lines or [("quiet", "No dice have been thrown yet.")]
 
 
-def stats_of(entries: Iterable[Entry], only: str | None, players: bool) -> Stats:
+def stats_of(entries: Iterable[Entry], only: Sequence[str], players: bool) -> Stats:
     """Each check's own dice as first thrown, dropped ones too, so that no rule bends the count."""
     tallies: dict[tuple[str, int], tuple[Counter[int], Counter[str], list[float]]] = {}
     for entry in entries:
         sight = blocks.Sight(entry, players)
         for index, throw in enumerate(entry.throws if sight.anything else ()):
             plan = throw.plan
-            is_player = (throw.file or "").startswith("characters/") and only in (None, plan.character)
+            is_player = (throw.file or "").startswith("characters/") and (
+                not only or plan.character in only or throw.file in only
+            )
             if not is_player or not throw.faces or not sight.numbers_of(index):
                 continue
             faces, counts, chances = tallies.setdefault(

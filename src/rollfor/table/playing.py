@@ -1,7 +1,7 @@
 """The operations that rule on, weigh and roll checks."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
 
 from msgspec.structs import replace
@@ -46,6 +46,8 @@ class ContestOptions(CallOptions, TheirOptions, total=False):
 def _call(
     kind: CheckKind, who: Names, what: str, options: dict[str, Any], against: Sequence[str] = ()
 ) -> Call:
+    if not isinstance(who, Iterable) or not all(isinstance(text, str) for text in (*who, what, *against)):
+        raise RollforError('A Table takes names as text, such as "Kael" and "stealth".')
     hiding = {name: bool(options.pop(name, False)) for name in ("secret", "hide_dc")}
     theirs = {name: options.pop(name) for name in TheirOptions.__annotations__ if name in options}
     opposition = None

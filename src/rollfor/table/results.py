@@ -139,7 +139,7 @@ class Test(Result):
             "narration": sight.narration,
         }
         if sight.difficulty:
-            shown |= {"chance": self.chance, "xp": self.xp, "applied": entry.applied}
+            shown |= {"chance": self.chance, "xp": self.xp, "applied": sight.applied}
         if sight.gm:
             consequence = self.consequence
             shown["consequence"] = consequence and msgspec.structs.asdict(consequence)
@@ -147,10 +147,10 @@ class Test(Result):
             shown["seconds"] = entry.throws[0].plan.seconds
         return shown
 
-    def applied_lines(self) -> list[Line]:
+    def applied_lines(self, players: bool = False) -> list[Line]:
         """Only what the consequences did."""
         lines: list[Line] = [("title", f"Applied to {blocks.headline(self.entry)}")]
-        lines += [("plain", f"  {text}") for text in self.entry.applied]
+        lines += [("plain", f"  {text}") for text in Sight(self.entry, players).applied]
         return lines + [("warning", f"! {notice}") for notice in self.notices]
 
     def _parts(self) -> list["Check"]:

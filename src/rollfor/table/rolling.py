@@ -13,7 +13,7 @@ from rollfor.referee.story import Turn
 from rollfor.rules import Character
 from rollfor.rules.applying import resource_name, spends_for
 from rollfor.rules.chances import chance
-from rollfor.rules.durations import HOUR
+from rollfor.rules.durations import HOUR, MINUTE
 from rollfor.rules.holdings import held_from
 from rollfor.rules.lending import sized
 from rollfor.rules.outcome import amend, throw
@@ -23,7 +23,7 @@ from rollfor.table.calls import Call
 from rollfor.table.entry import CHECK_KINDS, Entry, Spent, Throw, Thrown
 from rollfor.table.lineup import line_up, ready_to_roll
 
-Faces = str | Sequence[int] | None
+Faces = str | int | Sequence[int] | None
 RETRY_WINDOW = HOUR  # of game time
 
 
@@ -81,7 +81,7 @@ def roll_call(session: Session, call: Call, cup: Cup) -> Entry:
         entry.throws[index].offers = verdicts.offers_for(entry, index, roller.character)
     entry.story = verdicts.tell(entry, session.folder.rules, _turns(session, entry))
     books.settle(session, entry)
-    entry.notes += books.pass_time(session.folder, lineup.plans[0].seconds)
+    entry.notes += books.pass_time(session.folder, lineup.plans[0].seconds, entry)
     entry.clock = session.folder.campaign.clock()
     for own, roller in zip(entry.throws, lineup.rollers, strict=True):
         own.outlasted = _outlasted(own, roller.character, entry.clock) if own.offers else []
@@ -116,7 +116,7 @@ def _retry_of(session: Session, entry: Entry) -> int | None:
     """The entry that this one repeats, if that had just failed or been undone."""
     first = entry.throws[0]
     now = session.folder.campaign.clock()
-    for earlier in books.newest(session, first.plan.character, CHECK_KINDS) if first.faces else ():
+    for earlier in books.newest(session, [first.file], CHECK_KINDS) if first.faces and first.file else ():
         if earlier.clock + RETRY_WINDOW < now:
             break
         own = next((it for it in earlier.throws if it.file == first.file and it.faces), None)
@@ -149,6 +149,11 @@ def spend_on_latest(
     if entry.applied:
         raise RollforError(f"The consequence of #{entry.id} is applied, so it is too late to spend on it.")
     spend = _choose(_with_die_named(character, resource or ""), own, resource)
+    offered = any(offer.resource == spend.resource for offer in own.offers)
+    if not offered and session.folder.campaign.clock() > entry.clock + MINUTE:
+        raise RollforError(
+            f"{character.name} had no {spend.label} at #{entry.id}, and time has moved on since."
+        )
     recorder = cup.recorder()
     own.outcome = amend(entry.plan_of(index), own.outcome, spend, recorder, die)
     cup.finish()
@@ -171,7 +176,7 @@ def spend_on_latest(
 
 
 def _latest_throw(session: Session, file: str, name: str, number: int | None) -> tuple[Entry, int]:
-    for entry in books.newest(session, name, CHECK_KINDS):
+    for entry in books.newest(session, [file], CHECK_KINDS):
         index = next((i for i, it in enumerate(entry.throws) if it.file == file and it.faces), None)
         # A player who names their check knows of no secret one since.
         if index is None or entry.undone or (number not in (None, entry.id) and entry.hidden):

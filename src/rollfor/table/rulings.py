@@ -7,13 +7,18 @@ import msgspec
 from rollfor.referee.ruling import Ruling as Proposal
 from rollfor.rules.durations import show_duration
 from rollfor.rules.holdings import title
-from rollfor.table.lines import Line, Shown, percent
+from rollfor.table.lines import Line, Shown, percent, safe
 
 
 class Ruling(Proposal, Shown, kw_only=True):
     character: str | None = None
     chances: dict[str, float] = {}  # noqa: RUF012
     asks: Literal["skill", "background"] | None = None
+
+    @property
+    def player_text(self) -> str:
+        """What to tell the player in place of a roll."""
+        return "No check is needed." if self.kind == "no-check" else safe(self.question or "")
 
     def choices(self) -> list[str]:
         """Each candidate, with the character's chance."""
@@ -47,4 +52,9 @@ class Ruling(Proposal, Shown, kw_only=True):
 
     def to_json(self) -> dict[str, Any]:
         best = self.chances.get(self.candidates[0]) if self.candidates else None
-        return {**msgspec.structs.asdict(self), "chance": best, "text": self.text}
+        return {
+            **msgspec.structs.asdict(self),
+            "chance": best,
+            "text": self.text,
+            "player_text": self.player_text,
+        }

@@ -83,6 +83,10 @@ def check(
         planned = character.plans.get(key)
     except TypeError:  # a list among the options
         key = planned = None
+    except AttributeError:
+        raise RollforError(
+            "Pass a character from rollfor.load_character, or use a Table for a name."
+        ) from None
     if planned is None:
         call = refereed(
             Call(kind="check", who=(), what=what, request=read_request(options)), character.rules, character
