@@ -46,15 +46,61 @@ def test_piled_adjectives_stay_on_the_ladder():
         ("I climb the wall", "The guards are asleep.", 15),
         ("I sneak past the dozing guard", "He is alert.", 20),
         ("I sneak past the dozing guard", "This one is DC 18.", 18),
+        ("I sneak past the dozing guard", "The guard is awake.", 15),
+        ("I climb the slippery wall", "It is windy.", 21),
+        ("I climb the easy wall", "very hard", 25),
+        ("I climb the slippery wall", "This is an easy climb.", 10),
+        ("I climb the easy wall", "Medium difficulty", 15),
+        ("I climb the wall", "Not DC 10: difficulty 12", 12),
     ],
 )
 def test_the_scene_outranks_the_words_where_it_bears_on_the_action(words, scene, dc):
     assert make_ruling(words, D20, scene=scene).dc == dc
 
 
+@pytest.mark.parametrize(
+    ("words", "scene", "reason"),
+    [
+        ("I sneak past the dozing guard", None, 'easy, because of "dozing"'),
+        ("I climb the slippery ladder", None, 'medium, with "slippery" offset by "ladder"'),
+        ("I climb the wall", "It is sheer.", 'hard, because of "sheer" in the scene'),
+    ],
+)
+def test_the_reason_reads_as_a_sentence(words, scene, reason):
+    assert make_ruling(words, D20, scene=scene).dc_reason == reason
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "I skillfully climb the wall",
+        "I expertly sneak past the guard",
+        "I climb the wall, DC 5",
+        "I sneak past the guard who is pretending to be asleep",
+    ],
+)
+def test_boasts_and_a_players_own_dc_move_nothing(words):
+    assert make_ruling(words, D20).dc == 15
+
+
 def test_a_hard_scene_puts_a_routine_action_in_doubt():
     assert make_ruling("I walk down the street", D20).kind == "no-check"
     assert make_ruling("I walk down the street", D20, scene="A hurricane is blowing.").kind == "question"
+    assert make_ruling("I open the door", D20, scene="It is locked.").kind == "question"
+
+
+@pytest.mark.parametrize("scene", ["He has no crowbar.", "The crowbar is useless here."])
+def test_the_scene_can_take_an_advantage_away(scene):
+    assert make_ruling("I force the door with a crowbar", D20, scene=scene).mode == "normal"
+
+
+def test_help_in_the_words_counts_only_where_any_helper_would():
+    words = "I lift the gate with Mira's help"
+    assert make_ruling(words, D20).advantage == ['"with Mira\'s help"']
+    assert make_ruling("I pick the lock with Mira's help", D20).mode == "normal"
+    needs_a_qualified_helper = make_ruling(words, WHIRLWIND)
+    assert needs_a_qualified_helper.mode == "normal"
+    assert "--help-from" in needs_a_qualified_helper.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -93,10 +139,20 @@ def test_stakes_make_a_check_significant():
         ("I search the desk for half an hour", 1800),
         ("I take a second to look around", None),
         ("I jump the gap", None),
+        ("I keep watch for 1.5 hours", 5400),
+        ("I search the library all night", 28800),
+        ("I interrogate him for an hour", 3600),
+        ("I persuade him to wait for three days", None),
+        ("I tell if he has been here for two hours", None),
+        ("I quickly search the desk", None),
     ],
 )
 def test_time_comes_from_the_words_or_the_activity(words, seconds):
     assert make_ruling(words, D20).seconds == seconds
+
+
+def test_the_scene_outranks_the_players_time():
+    assert make_ruling("I search for an hour", D20, scene="It takes ten minutes.").seconds == 600
 
 
 def test_word_pieces_follow_bert_and_a_long_text_keeps_its_end():

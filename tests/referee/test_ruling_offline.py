@@ -30,6 +30,9 @@ def wren(*backgrounds):
     [
         ("I sneak past the dozing guard", "stealth", "dexterity"),
         ("I climb the rigging", "athletics", "fitness"),
+        ("I climb the slick wall", "athletics", "fitness"),
+        ("I steal a loaf of bread", "sleight of hand", "dexterity"),
+        ("I don't threaten him, I try to persuade him", "persuasion", "charisma"),
         ("I pick the lock", "sleight of hand", "dexterity"),
         ("I shoulder the door open", "athletics", "fitness"),
         ("I persuade the merchant to cut me a deal", "persuasion", "charisma"),
@@ -83,6 +86,10 @@ def test_resisting_is_a_save_in_d20_and_a_question_in_whirlwind():
         ("Can I roll Arcana to climb the wall?", D20, "athletics", "arcana"),
         ("I make a Medicine check to pick the lock", D20, "sleight of hand", "medicine"),
         ("I climb the cliff using Learning", WHIRLWIND, "fitness", "learning"),
+        ("I convince him (Stealth)", D20, "persuasion", "stealth"),
+        ("I rely on my insight to lift the gate", D20, "athletics", "insight"),
+        ("With my Medicine proficiency I lie to the king", D20, "deception", "medicine"),
+        ("I use Stealth to convince him", WHIRLWIND, "charisma", "dexterity"),
     ],
 )
 def test_a_named_skill_that_does_not_fit_is_questioned(words, rules, fitting, named):
@@ -97,6 +104,8 @@ def test_a_named_skill_that_does_not_fit_is_questioned(words, rules, fitting, na
         ("Can I make a Perception check?", "perception"),
         ("Insight check on him", "insight"),
         ("I use my charisma to talk her into helping", "persuasion"),
+        ("I use Intimidation to convince him", "intimidation"),
+        ("I don't use Stealth, I just persuade him", "persuasion"),
     ],
 )
 def test_a_named_skill_that_fits_stands(words, expected):
@@ -127,11 +136,37 @@ def test_a_custom_skill_is_found_through_its_examples(tmp_path):
     rules = house_rules(
         tmp_path,
         'extends = "5e"\n[skills.sailing]\nability = "wisdom"\ntakes = "10m"\n'
-        'examples = ["I steer the ship through the storm", "I trim the sails", "I bring the boat into harbour"]',
+        'examples = ["I steer the ship in a storm", "I trim the sails", "I bring the boat into harbour"]',
     )
     ruling = make_ruling("I steer our boat between the reefs", rules)
     assert (ruling.kind, ruling.candidates[0], ruling.seconds) == ("ruling", "sailing", 600)
     assert make_ruling("I sneak past the guard", rules).candidates[0] == "stealth"
+
+
+@pytest.mark.parametrize("words", ["I steal a loaf of bread", "I eat the stew", "I sneak past the cook"])
+def test_a_custom_skill_is_not_rolled_for_its_subject_matter_alone(tmp_path, words):
+    rules = house_rules(
+        tmp_path,
+        'extends = "5e"\n[skills.cooking]\nability = "wisdom"\nexamples = ["I cook a stew", "I bake bread"]',
+    )
+    ruling = make_ruling(words, rules)
+    assert (ruling.kind, ruling.candidates[0]) != ("ruling", "cooking")
+
+
+def test_two_checks_in_one_breath_are_asked_about():
+    ruling = make_ruling("I climb the wall and then bluff the guard", D20)
+    assert (ruling.kind, set(ruling.candidates[:2])) == ("question", {"athletics", "deception"})
+
+
+def test_a_long_passage_is_ruled_on_its_point():
+    words = (
+        "It has been a long night. I finish my ale, nod to the barkeep and step out into the cold. "
+        "I climb the manor wall. All the while I think of my sister, and of her wedding in this very street, "
+        "when the music went on until dawn."
+    )
+    ruling = make_ruling(words, D20)
+    assert (ruling.candidates[0], ruling.words) == ("athletics", words)
+    assert ruling.notes == ['The ruling is on "I climb the manor wall."']
 
 
 def test_another_games_abilities_are_found_through_their_examples(tmp_path):

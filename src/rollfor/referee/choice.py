@@ -9,7 +9,7 @@ from rollfor.rules import Ruleset
 from rollfor.rules.ruleset import Topic
 
 _MOST_EXAMPLES = 40
-_LONG_SPEECH, _MOST_SENTENCES, _PLAIN_CALL = 45, 30, 0.7
+_LONG_SPEECH, _MOST_SENTENCES, _PLAIN_CALL = 45, 30, 0.5
 # Likeness is a cosine. At _ALIKE, an example and the classifier have an equal say.
 _ALIKE, _ALIKE_SPREAD = 0.45, 0.04
 _UNALIKE, _MUCH_ALIKE = 0.3, 0.62

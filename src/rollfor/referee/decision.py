@@ -1,5 +1,6 @@
 """Whether to roll, to ask, or to let the action pass without a check."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -39,7 +40,20 @@ def decide(claim: Claim, rules: Ruleset, chosen: str | None) -> Decision:
         return Decision("ruling", ranked, 1.0, f"The GM chose {title(chosen)}.")
     if claim.name:
         return _judge_claim(claim.name, claim, rules)
-    return _judge(read(claim.deed), rules)
+    whole = _judge(read(claim.deed), rules)
+    steps = _checks_in_turn(claim.deed, rules)
+    if len(steps) < 2:
+        return whole
+    ranked = list(dict.fromkeys([*steps, *whole.ranked]))
+    question = f"That is more than one check. Which is rolled now: {_either(ranked)}?"
+    return Decision("question", ranked, 1 / len(steps), "Each step calls for a check of its own.", question)
+
+
+def _checks_in_turn(deed: str, rules: Ruleset) -> list[str]:
+    """The different checks that the steps of "I swim the moat, then pick the lock" plainly call for."""
+    steps = re.split(r"(?:[,.;]| and|, and) (?:then|after that),? (?:i )?", deed, maxsplit=3, flags=re.I)
+    judged = [_judge(read(step), rules) for step in (steps[0], *(f"I {step}" for step in steps[1:]))]
+    return list(dict.fromkeys(step.ranked[0] for step in judged if step.kind == "ruling"))
 
 
 def doubt_routine(decision: Decision, in_scene: Reading, rules: Ruleset) -> Decision:

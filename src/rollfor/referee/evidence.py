@@ -108,6 +108,9 @@ def find_cues(text: str, reading: Reading, label: str) -> list[Cue]:
         for cue in _in_context(_learned_cues(reading), text, reading.words)
         if not any(_competes(cue, other) for other in listed)
     ]
+    sure = [cue.steps for cue in listed + learned if abs(cue.steps) >= 1 and not cue.denied]
+    # A guess that pulls against firm evidence is usually only a word that stands near it.
+    learned = [cue for cue in learned if abs(cue.steps) >= 1 or all(cue.steps * way >= 0 for way in sure)]
     return sorted(listed + learned, key=lambda cue: cue.first)
 
 
@@ -136,7 +139,8 @@ def _learned_cues(reading: Reading) -> list[Cue]:
         effect, steps = _MARK_EFFECTS[MARKS[much_harder if is_much else mark]]
         sureness = chances[telling, mark].max()
         if sureness >= (_HALF_SURE if steps else _SURE):
-            cues.append(Cue(effect, "", run[0], telling[-1], steps if sureness >= _SURE else steps / 2))
+            first = run[0] + (words[run[0]].key in ("a", "an", "the"))
+            cues.append(Cue(effect, "", first, telling[-1], steps if sureness >= _SURE else steps / 2))
     return cues
 
 
