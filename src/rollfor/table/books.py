@@ -85,7 +85,7 @@ def settle(session: Session, entry: Entry) -> None:
 
 
 def pass_time(folder: Folder, seconds: int, entry: Entry) -> list[str]:
-    """Move the clock, and end the effects whose time is up. Says which; an opponent's go in the GM's notes."""
+    """Move the clock, and end the effects whose time is up. Says which; an opponent's are for the GM."""
     if not seconds:
         return []
     folder.ensure_campaign()
