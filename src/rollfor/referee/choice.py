@@ -8,6 +8,9 @@ from rollfor.referee.words import telling
 from rollfor.rules import Ruleset
 from rollfor.rules.ruleset import Topic
 
+# Where the words say too little, the commonest checks make better offers than the classifier's stray guesses.
+_COMMON = ("persuasion", "intimidation", "deception", "stealth", "athletics", "investigation", "perception")
+_COMMON_SHARE = 0.01
 _MOST_EXAMPLES = 40
 _LONG_SPEECH, _MOST_SENTENCES, _PLAIN_CALL = 45, 30, 0.5
 # Likeness is a cosine. At _ALIKE, an example and the classifier have an equal say.
@@ -27,6 +30,8 @@ def check_chances(reading: Reading, rules: Ruleset) -> dict[str, float]:
     for label, chance in reading.labels.items():
         if label in not_checks(rules):
             continue
+        if label in _COMMON:
+            chance += _COMMON_SHARE * (reading.labels[VAGUE] + reading.labels[UNREADABLE])
         takers = [name for name, topic in topics.items() if label in (name, *topic.covers)] or list(topics)
         weights = {name: _affinity(reading, name, topics[name]) if takers[1:] else 1.0 for name in takers}
         for name, share in _shares(weights).items():
