@@ -1,7 +1,8 @@
 """A referee for tabletop skill checks."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from rollfor.lazily import exporter
 
 if TYPE_CHECKING:
     from rollfor.dice import Distribution, Roll, odds, roll
@@ -37,7 +38,6 @@ __all__ = [
     "rule",
 ]
 
-# Each name is imported when first used, so that a program that only rolls dice loads only the dice.
 _HOMES = {
     "dice": ("Distribution", "Roll", "odds", "roll"),
     "errors": ("RollforError",),
@@ -52,13 +52,7 @@ _HOMES = {
 }
 
 if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> Any:
-        for module, names in _HOMES.items():
-            if name in names:
-                globals()[name] = getattr(import_module(f"rollfor.{module}"), name)
-                return globals()[name]
-        raise AttributeError(f"module 'rollfor' has no attribute {name!r}")
+    __getattr__ = exporter(globals(), _HOMES)
 
 
 def __dir__() -> list[str]:

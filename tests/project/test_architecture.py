@@ -12,7 +12,7 @@ ROWS = re.findall(
     r"^\| `(\w+)/` \|.*\|(.*)\|$", (ROOT / "docs/architecture.md").read_text("utf-8"), re.MULTILINE
 )
 ALLOWED = {package: set(re.findall(r"`([\w.]+)`", imports)) for package, imports in ROWS}
-SHARED = {"errors", "names"}
+SHARED = {"errors", "lazily", "names"}
 
 
 def imports_of(path):

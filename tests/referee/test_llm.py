@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from rollfor import Table
 from rollfor.errors import RollforError
-from rollfor.referee.llm import LanguageModel, ModelFailed, prompts
+from rollfor.referee.llm import ModelFailed, prompts
+from rollfor.referee.llm.model import LanguageModel
 from rollfor.referee.llm.settings import Settings
 from rollfor.referee.offline import make_ruling
 from rollfor.referee.story import Attempt, Consequence, Story

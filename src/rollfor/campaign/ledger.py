@@ -1,8 +1,8 @@
 """The ledger: every event, appended to a hash chain in SQLite, with the indexes that find them."""
 
-import hashlib
 import sqlite3
 import time
+from _blake2 import blake2b  # hashlib's own, without the OpenSSL that would slow every command's start
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -34,6 +34,10 @@ COMMIT;
 _LATEST_RECORD = "(SELECT record FROM events WHERE entry = entries.id ORDER BY seq DESC LIMIT 1)"
 
 
+def digest(content: bytes) -> str:
+    return blake2b(content, digest_size=32).hexdigest()
+
+
 class Event(msgspec.Struct, frozen=True):
     """`record` is the whole entry as this event left it; `changes` are what the event did to the files."""
 
@@ -47,7 +51,7 @@ class Event(msgspec.Struct, frozen=True):
 
     def hash_after(self, previous: str) -> str:
         fields = (previous, self.seq, self.entry, self.action, self.at, self.record, self.changes)
-        return hashlib.sha256("\n".join(map(str, fields)).encode()).hexdigest()
+        return digest("\n".join(map(str, fields)).encode())
 
 
 class Ledger:

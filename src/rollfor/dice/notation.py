@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from rollfor.dice import limits
 from rollfor.dice.arithmetic import (
@@ -19,7 +19,7 @@ from rollfor.dice.sources import secure_face
 from rollfor.dice.tree import Chain, Constant, Expression, Group, Negation, Node, Pool
 from rollfor.errors import RollforError
 
-_TOKEN = (
+_TOKEN = re.compile(
     r"(?i)[0-9]*\.[0-9]+|[0-9]+|\[[^\]]*\]|@\w+(?:\.\w+|-[a-z]\w*)*|[a-z]{3,5}(?=\s*\()"
     r"|r[roa]|m[ia]|//|[<>=!]=|\S"
 )
@@ -53,11 +53,6 @@ def evaluate(text: str, variables: Mapping[str, int]) -> int:
     return int(_Parser(text, variables).expression().root.throw(secure_face, []))
 
 
-@cache  # compiled on first use, as most checks parse no notation
-def _token_pattern() -> re.Pattern[str]:
-    return re.compile(_TOKEN)
-
-
 def _tidy(token: str) -> str:
     if token[0] in "[@":
         return " ".join(token.split())
@@ -76,7 +71,7 @@ class _Parser:
             )
         self.text = text
         self.variables = variables
-        self.tokens = [*map(_tidy, _token_pattern().findall(text)), _END]
+        self.tokens = [*map(_tidy, _TOKEN.findall(text)), _END]
         self.at = 0
         self.nesting = 0
         self.dice = 0
@@ -260,7 +255,7 @@ class _Parser:
 
     def fault(self, cause: str, mend: str, token: int | None = None) -> RollforError:
         """An error that shows the text with a caret under a token: the current one, unless given."""
-        starts = [match.start() for match in _token_pattern().finditer(self.text)] + [len(self.text.rstrip())]
+        starts = [match.start() for match in _TOKEN.finditer(self.text)] + [len(self.text.rstrip())]
         column = starts[self.at if token is None else token]
         left = max(0, column - 40)
         shown = "".join(char if char.isprintable() else " " for char in self.text[left : column + 30])

@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rollfor.dice import Source, roll
+import rollfor.dice
+from rollfor.dice import Source
 from rollfor.errors import RollforError
 from rollfor.rules.plan import Modifier, Plan, Reason, Spend, mode_of
 from rollfor.rules.ruleset import Band
@@ -29,7 +30,7 @@ def throw(plan: Plan, source: Source) -> Outcome:
     dice, rerolled = throw_dice(plan, source)
     added: tuple[Modifier, ...] = ()
     for bonus in plan.bonus_dice:
-        added += (Modifier(f"{bonus.source} ({bonus.dice})", roll(bonus.dice, source).total),)
+        added += (Modifier(f"{bonus.source} ({bonus.dice})", rollfor.dice.roll(bonus.dice, source).total),)
     return _settle(plan, dice, added, rerolled)
 
 
@@ -136,5 +137,9 @@ def amend(plan: Plan, outcome: Outcome, spend: Spend, source: Source, die: int |
     if spend.bonus:
         added += (Modifier(spend.label, spend.bonus),)
     if spend.bonus_dice:
-        added += (Modifier(f"{spend.label} ({spend.bonus_dice})", roll(spend.bonus_dice, source).total),)
+        added += (
+            Modifier(
+                f"{spend.label} ({spend.bonus_dice})", rollfor.dice.roll(spend.bonus_dice, source).total
+            ),
+        )
     return _settle(plan, dice, added, outcome.rerolled + rerolled)

@@ -149,6 +149,8 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
 
     def dc_named(self, dc: int | str) -> int:
         """A DC from a number or a word on the ladder."""
+        if dc in self.ladder:
+            return self.ladder[str(dc)]
         if isinstance(dc, str):
             number = re.fullmatch(r"(?:dc)? *([+-]?\d{1,100})", dc.strip(), re.IGNORECASE)
             dc = int(number[1]) if number else self.ladder[self._rung_named(dc)]

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack, cast
 
+import rollfor.dice
 from rollfor.campaign.folder import CAMPAIGNS, CHARACTERS, NPCS, stem
 from rollfor.campaign.store import Session
-from rollfor.dice import Source, parse, secure_face
+from rollfor.dice import Source, secure_face
 from rollfor.errors import RollforError
 from rollfor.names import pick
 from rollfor.referee.story import Consequence
@@ -37,7 +38,7 @@ def roll_unstored(expressions: Sequence[str], dice: Faces = None, source: Source
     if not 0 < len(expressions) <= MOST_EXPRESSIONS:
         raise RollforError(f"Give from 1 to {MOST_EXPRESSIONS} dice expressions, such as 2d6+3.")
     for expression in expressions:
-        parse(expression)  # so that a mistake in the last one rolls nothing
+        rollfor.dice.parse(expression)  # so that a mistake in the last one rolls nothing
     cup = Cup(source, dice)
     rolls = [cup.roll(expression) for expression in expressions]
     cup.finish()

@@ -1,10 +1,9 @@
 """Keys: the same request with the same key is done once."""
 
-import hashlib
-
 import msgspec
 
 from rollfor.campaign.folder import stem
+from rollfor.campaign.ledger import digest
 from rollfor.campaign.store import Session
 from rollfor.errors import RollforError
 from rollfor.rules.durations import HOUR
@@ -26,14 +25,14 @@ class Key:
         return self._key is not None
 
     def _digest(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self._request, order="sorted")).hexdigest()
+        return digest(msgspec.json.encode(self._request, order="sorted"))
 
     def earlier(self, session: Session) -> Entry | None:
         found = self._key and session.ledger.keyed(stem(session.folder.campaign_file), self._key)
         if not found:
             return None
-        digest, number = found
-        if digest != self._digest():
+        request, number = found
+        if request != self._digest():
             raise RollforError(
                 f"That key was used for another request, #{number}. Give this one a key of its own."
             )

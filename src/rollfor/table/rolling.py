@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+import rollfor.dice
 from rollfor.campaign.folder import CHARACTERS, NPCS
 from rollfor.campaign.store import Session
-from rollfor.dice import EnteredFaces, RecordedFaces, Source, roll
+from rollfor.dice import EnteredFaces, RecordedFaces, Source
 from rollfor.errors import RollforError
 from rollfor.names import matches
 from rollfor.referee.story import Turn
@@ -42,7 +43,7 @@ class Cup:
 
     def roll(self, expression: str) -> Thrown:
         recorder = self.recorder()
-        return Thrown(roll(expression, recorder).to_json(), recorder.faces, self.entered)
+        return Thrown(rollfor.dice.roll(expression, recorder).to_json(), recorder.faces, self.entered)
 
     def finish(self) -> None:
         if self._entered:

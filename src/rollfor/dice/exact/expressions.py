@@ -21,15 +21,16 @@ _FRACTION_STEPS = 80
 _ROUNDING = ("//", LAST_DIVISION)
 
 
-def distribution_of(text: str) -> Distribution:
+def odds(text: str) -> Distribution:
+    """The exact chance of every total of an expression such as "4d6kh3"."""
     parsed = parse(text)
     root = parsed.root
     if isinstance(root, Chain) and root.rest and root.rest[-1][0] == "/":
         # Halved damage is common, and this spares it a Fraction for every total.
         root = Chain(root.first, [*root.rest[:-1], (LAST_DIVISION, root.rest[-1][1])])
     recipe = recipe_for(root)
-    odds = recipe.make() if recipe.whole else mapped(recipe.make(), math.trunc)
-    return Distribution(parsed.text, dict(sorted(odds.weights.items())), odds.denominator, recipe.depth)
+    made = recipe.make() if recipe.whole else mapped(recipe.make(), math.trunc)
+    return Distribution(parsed.text, dict(sorted(made.weights.items())), made.denominator, recipe.depth)
 
 
 def recipe_for(node: Node) -> Recipe:
@@ -56,14 +57,14 @@ def _negated(of: Recipe) -> Recipe:
 
 def _chain(first: Recipe, rest: Sequence[tuple[str, Recipe]]) -> Recipe:
     def make() -> Odds:
-        odds = first.make()
+        so_far = first.make()
         for (symbol, operand), is_whole_sum in zip(rest, whole_sums, strict=True):
             other = operand.make()
             if is_whole_sum:
-                odds = add(odds, other if symbol == "+" else mapped(other, neg))
+                so_far = add(so_far, other if symbol == "+" else mapped(other, neg))
             else:
-                odds = combined(odds, other, OPERATORS[symbol])
-        return odds
+                so_far = combined(so_far, other, OPERATORS[symbol])
+        return so_far
 
     left = first
     whole_sums = []

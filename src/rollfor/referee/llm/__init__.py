@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from rollfor.referee.llm.model import LanguageModel
 
-__all__ = ["LanguageModel", "ModelFailed", "config_path", "configured"]
+__all__ = ["ModelFailed", "config_path", "configured"]
 
 
 class ModelFailed(Exception):
@@ -30,11 +30,3 @@ def configured() -> "LanguageModel | None":
 
     settings = read_settings(config_path())
     return LanguageModel(settings) if settings else None
-
-
-def __getattr__(name: str) -> Any:
-    if name != "LanguageModel":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from rollfor.referee.llm.model import LanguageModel
-
-    return LanguageModel
