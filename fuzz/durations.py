@@ -1,6 +1,6 @@
 """Fuzz lengths of time: python fuzz/durations.py -max_total_time=180 -timeout=5
 
-Needs `pip install atheris`. Anything but a result or a RollforError is a fault.
+Needs the `fuzz` extra. Anything but a result or a RollforError is a fault.
 """
 
 import sys

@@ -1,6 +1,6 @@
 """Fuzz the dice parser, the roller and the odds: python fuzz/notation.py -max_total_time=600 -timeout=20
 
-Needs `pip install atheris`. Anything but a result or a RollforError is a fault.
+Needs the `fuzz` extra. Anything but a result or a RollforError is a fault.
 """
 
 import contextlib

@@ -1,6 +1,6 @@
 """Fuzz house rules, and play under each that loads: python fuzz/rulesets.py -max_total_time=180 -max_len=40
 
-Needs `pip install atheris`. Anything but a result or a RollforError is a fault.
+Needs the `fuzz` extra. Anything but a result or a RollforError is a fault.
 """
 
 import contextlib

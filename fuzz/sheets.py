@@ -1,6 +1,6 @@
 """Fuzz the sheet readers: python fuzz/sheets.py -max_total_time=300 -len_control=0 -timeout=20
 
-Needs `pip install atheris`. Each input damages one small sheet, which must then import as a usable native
+Needs the `fuzz` extra. Each input damages one small sheet, which must then import as a usable native
 sheet or be refused with a RollforError.
 """
 

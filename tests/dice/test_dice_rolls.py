@@ -4,7 +4,6 @@ import subprocess
 import sys
 from functools import partial
 
-import d20
 import pytest
 from dice_generators import expression, pool
 
@@ -67,6 +66,8 @@ def test_impossible_arithmetic_is_refused(text):
 
 
 def d20_total(text, faces, monkeypatch):
+    import d20
+
     monkeypatch.setattr(d20.expression.random, "randrange", lambda sides: faces(sides) - 1)
     return d20.Roller(d20.RollContext(max_rolls=10**6)).roll(text).total
 
@@ -75,6 +76,7 @@ def d20_total(text, faces, monkeypatch):
 BOTH_ENDS = re.compile(r"([kp]|ro|e)(h\d+(\1[<>h]?\d+)*\1l|l\d+(\1[<>l]?\d+)*\1h)")
 
 
+@pytest.mark.skipif(sys.version_info >= (3, 15), reason="the d20 package can't be imported there")
 def test_generated_expressions_agree_with_d20_on_the_same_faces(monkeypatch):
     generator = random.Random(4)
     make_pool = partial(pool, most_dice=6, most_sides=12)

@@ -38,7 +38,7 @@ class Document:
         self.loaded = self.data
 
     @classmethod
-    def read(cls, path: Path, name: str) -> "Document":
+    def read(cls, path: Path, name: str) -> Document:
         return cls(name, read_bytes(path, name))
 
     @contextmanager

@@ -111,7 +111,7 @@ def odds_command(
     place.show(result)
 
 
-def _show_distribution(place: Place, odds: "dice.Distribution", svg: Path | None) -> None:
+def _show_distribution(place: Place, odds: dice.Distribution, svg: Path | None) -> None:
     from rollfor.table.charts import distribution_chart
 
     if svg:
@@ -122,7 +122,7 @@ def _show_distribution(place: Place, odds: "dice.Distribution", svg: Path | None
         output.print_lines(distribution_chart(odds).lines())
 
 
-def _draw(chart: "Chart", path: Path) -> None:
+def _draw(chart: Chart, path: Path) -> None:
     if path.suffix.lower() != ".svg":
         raise RollforError(
             f"Give the chart a name that ends in .svg, so that {path} isn't overwritten by mistake."

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -12,7 +12,6 @@ from rollfor.cli import output
 from rollfor.errors import RollforError
 from rollfor.table import Table
 
-F = TypeVar("F", bound=Callable[..., Any])
 Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -58,7 +57,7 @@ def _kept_on_place(*names: str, **settings: Any) -> Decorator:
     return click.option(*names, expose_value=False, callback=_remember, **settings)
 
 
-def together(*decorators: Decorator) -> Callable[[F], F]:
+def together[F: Callable[..., Any]](*decorators: Decorator) -> Callable[[F], F]:
     def decorate(function: F) -> F:
         for decorator in reversed(decorators):
             decorator(function)

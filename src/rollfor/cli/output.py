@@ -8,13 +8,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterable
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import click
 
 from rollfor.table.lines import Line, Progress, safe
 
-T = TypeVar("T")
 _PATIENCE = 0.7  # seconds
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True},
@@ -129,7 +128,7 @@ def progress(label: str) -> Progress:
     return report
 
 
-def while_showing(label: str, work: Callable[[], T]) -> T:
+def while_showing[T](label: str, work: Callable[[], T]) -> T:
     """For work of unknown length: on a terminal, the seconds count up until it is done."""
     if not sys.stderr.isatty():
         return work()

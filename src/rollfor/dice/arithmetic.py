@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Callable
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from rollfor.dice.limits import MAX_PRODUCT
 from rollfor.errors import RollforError
@@ -11,8 +11,8 @@ from rollfor.errors import RollforError
 if TYPE_CHECKING:
     from fractions import Fraction
 
-Number: TypeAlias = "int | Fraction"
-Operator: TypeAlias = Callable[[Number, Number], Number]
+type Number = int | Fraction
+type Operator = Callable[[Number, Number], Number]
 
 
 def ratio(top: Number, bottom: Number) -> Number:

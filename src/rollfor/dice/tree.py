@@ -1,7 +1,5 @@
 """A parsed expression. Each node throws its own dice and leaves what happened on a trail."""
 
-from typing import TypeAlias
-
 from msgspec import Struct
 
 from rollfor.dice.arithmetic import OPERATORS, Number
@@ -22,9 +20,9 @@ class Die(Struct, gc=False):
     fate: str = ""  # "dropped" or "rerolled"
 
 
-Node: TypeAlias = "Constant | Negation | Chain | Pool | Group"
+type Node = Constant | Negation | Chain | Pool | Group
 # The token after which to show something, with a pool's dice, or None for a dropped member of a set.
-Trail: TypeAlias = list[tuple[int, list[Die] | None]]
+type Trail = list[tuple[int, list[Die] | None]]
 
 
 class Constant(Struct):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote, unquote
 
 import anyio
@@ -17,7 +17,6 @@ from rollfor.mcp.tools import TOOLS, call_tool
 from rollfor.names import unknown
 from rollfor.table import Table
 
-T = TypeVar("T")
 Context = ServerRequestContext[Any]
 Page = types.PaginatedRequestParams | None
 
@@ -39,7 +38,7 @@ class _Handlers:
         # The SDK reads and writes stdio on the default pool, which calls that wait for a lock must not fill.
         self._workers = anyio.CapacityLimiter(_WORKERS)
 
-    async def _in_thread(self, work: Callable[[], T]) -> T:
+    async def _in_thread[T](self, work: Callable[[], T]) -> T:
         return await anyio.to_thread.run_sync(work, limiter=self._workers)
 
     async def list_tools(self, _: Context, __: Page) -> types.ListToolsResult:

@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import accumulate
 from math import lcm, prod
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -19,7 +18,6 @@ from rollfor.rules.plan import BonusDice, Modifier, Plan, Spend
 from rollfor.rules.ruleset import Band
 from rollfor.rules.subject import Subject
 
-T = TypeVar("T", bound=Hashable)
 Weights = dict[int, int]
 MOST_BONUS_STEPS = 500_000
 _BLANK = Plan(
@@ -40,7 +38,7 @@ _NO_WORDS = {
 }
 
 
-def every_way(run: Callable[[dice.Source], T]) -> dict[T, int]:
+def every_way[T: Hashable](run: Callable[[dice.Source], T]) -> dict[T, int]:
     """Each result of `run`, weighted by how likely the faces are that lead to it."""
     faces: list[int] = []
     asked: list[int] = []

@@ -54,7 +54,7 @@ class Character(Struct, frozen=True, kw_only=True, dict=True, eq=False):
     xp: int = 0
     xp_next: int | None = None
     warnings: tuple[str, ...] = ()
-    allies: "tuple[Character, ...]" = ()  # looked up only to size what is lent
+    allies: tuple[Character, ...] = ()  # looked up only to size what is lent
 
     def __repr__(self) -> str:
         return f"<Character {self.name} ({self.rules.name})>"

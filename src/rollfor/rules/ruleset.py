@@ -2,7 +2,7 @@
 
 import re
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
@@ -20,7 +20,6 @@ from rollfor.rules.wording import (
     without_kind,
 )
 
-T = TypeVar("T")
 Tone = Literal["masterful", "exceptional", "success", "partial", "failure", "dramatic"]
 Naturals = Literal["ignored", "told", "automatic"]
 HIGHEST_DC = 1000
@@ -281,7 +280,7 @@ class Ruleset(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, dic
         return sorted(phrases, key=lambda found: (found[0] in inner, -len(found[0])))
 
 
-def at_step(steps: dict[int, T], value: int) -> T | None:
+def at_step[T](steps: dict[int, T], value: int) -> T | None:
     """What a table holds for the highest step that `value` has reached."""
     reached = [step for step in steps if step <= value]
     return steps[max(reached)] if reached else None

@@ -49,13 +49,13 @@ class Table(Playing, Keeping):
         table._on_close.enter_context(scratch)
         return table
 
-    def sheet(self, who: str) -> "SheetView":
+    def sheet(self, who: str) -> SheetView:
         with self._store.reading() as session:
             view = _view(session, session.folder.find(who, (CHARACTERS, NPCS)))
         view.warnings += session.notices
         return view
 
-    def party(self) -> "Party":
+    def party(self) -> Party:
         """A sheet that can't be read is left out, with a warning."""
         from rollfor.table.overview import Party
 
@@ -71,12 +71,12 @@ class Table(Playing, Keeping):
             clock = show_clock(folder.campaign.clock())
             return Party(name, folder.campaign_file, folder.rules.name, clock, views, npcs, warnings)
 
-    def rules(self) -> "RulesView":
+    def rules(self) -> RulesView:
         from rollfor.table.overview import RulesView
 
         return RulesView(self._store.folder().rules)
 
-    def new(self, name: str, *, npc: bool = False, **given: "Unpack[NewCharacter]") -> "SheetView":
+    def new(self, name: str, *, npc: bool = False, **given: Unpack[NewCharacter]) -> SheetView:
         from rollfor.table.founding import blank_sheet, create_sheet, refuse_namesake
 
         with self._store.writing() as session:
@@ -89,7 +89,7 @@ class Table(Playing, Keeping):
         view.warnings += session.notices
         return view
 
-    def import_sheets(self, *paths: str | Path, npc: bool = False) -> "Imported":
+    def import_sheets(self, *paths: str | Path, npc: bool = False) -> Imported:
         """Bring in sheets of other formats, all or none. A character who is already here is updated."""
         from rollfor.sheets import read_sheets
         from rollfor.table.founding import Imported, bring_in
@@ -110,7 +110,7 @@ class Table(Playing, Keeping):
         return Imported(entry.id, views, differences, session.notices)
 
 
-def _view(session: Session, file: str) -> "SheetView":
+def _view(session: Session, file: str) -> SheetView:
     from rollfor.table.overview import sheet_view
 
     character = books.character_now(session, file, as_players_see=True)

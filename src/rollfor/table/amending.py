@@ -37,7 +37,7 @@ def _target(session: Session, number: int | None, kinds: tuple[str, ...], verb: 
 
 
 def apply(
-    session: Session, number: int | None, own: Consequence | None, who: Sequence[str], cup: "Cup"
+    session: Session, number: int | None, own: Consequence | None, who: Sequence[str], cup: Cup
 ) -> Entry:
     entry = _target(session, number, CHECK_KINDS, "apply")
     bring_about(session, entry, own, who, cup)
@@ -46,7 +46,7 @@ def apply(
 
 
 def bring_about(
-    session: Session, entry: Entry, own: Consequence | None, who: Sequence[str], cup: "Cup"
+    session: Session, entry: Entry, own: Consequence | None, who: Sequence[str], cup: Cup
 ) -> None:
     """Write a consequence, the GM's own or else the proposed one, to the sheets and the session log."""
     folder = session.folder

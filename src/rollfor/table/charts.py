@@ -106,7 +106,7 @@ def _text(x: int, y: int, text: str, style: str = "") -> str:
     return f'<text x="{x}" y="{y}" class="{style}">{escape(safe(text))}</text>'
 
 
-def distribution_chart(odds: "Distribution") -> Chart:
+def distribution_chart(odds: Distribution) -> Chart:
     """A bar for each total or, where there are many, for each run of totals; thin tails share a bar."""
     totals, weights = list(odds.weights), list(odds.weights.values())
     below = [0, *accumulate(weights)]

@@ -189,7 +189,7 @@ class Keeping(TableBase):
         limit: int | None = LOG_LIMIT,
         number: int | None = None,
         players: bool = False,
-    ) -> "Log":
+    ) -> Log:
         """The latest entries, oldest first; all of them if `limit` is None; or the one with this `number`."""
         from rollfor.table.history import Log
 
@@ -208,7 +208,7 @@ class Keeping(TableBase):
 
     def pages(
         self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
-    ) -> "Iterator[Log]":
+    ) -> Iterator[Log]:
         """The whole log, oldest first, in one page or more, so that its length costs no memory."""
         from rollfor.table.history import Log
 
@@ -227,7 +227,7 @@ class Keeping(TableBase):
 
     def stats(
         self, who: str | None = None, *, players: bool = False, progress: Progress | None = None
-    ) -> "Stats":
+    ) -> Stats:
         """Each player's dice against what fair ones would give."""
         from rollfor.table.luck import stats_of
 
@@ -235,7 +235,7 @@ class Keeping(TableBase):
             only = _known_as(session, who)
             return stats_of(_reported(session, only, CHECK_KINDS, progress), only, players)
 
-    def verify(self, *, head: str | None = None, progress: Progress | None = None) -> "Verification":
+    def verify(self, *, head: str | None = None, progress: Progress | None = None) -> Verification:
         """`head` is a last hash noted earlier, which must still be in the chain."""
         from rollfor.table.auditing import verify
 

@@ -157,20 +157,18 @@ class Playing(TableBase):
         *,
         want: float | str | None = None,
         **options: Unpack[ContestOptions],
-    ) -> "Odds | Ruling":
+    ) -> Odds | Ruling:
         """Of a check, a contest or, if `who` is a list (empty for the party), a group check."""
         call = self._refereed(_any_call(who, what, other, their_what, dict(options)), ask=False)
         return call if isinstance(call, Ruling) else self.odds_of(call, want)
 
-    def odds_of(self, call: Call, want: float | str | None = None) -> "Odds":
+    def odds_of(self, call: Call, want: float | str | None = None) -> Odds:
         from rollfor.table.odds import odds_of
 
         with self._store.reading() as session:
             return odds_of(session, call, want)
 
-    def who_should_try(
-        self, what: str, *, who: Names = (), **options: Unpack[CheckOptions]
-    ) -> "Odds | Ruling":
+    def who_should_try(self, what: str, *, who: Names = (), **options: Unpack[CheckOptions]) -> Odds | Ruling:
         from rollfor.table.odds import who_should_try
 
         call = self._refereed(_call("group", who, what, dict(options)), ask=False)

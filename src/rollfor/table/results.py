@@ -153,7 +153,7 @@ class Test(Result):
         lines += [("plain", f"  {text}") for text in Sight(self.entry, players).applied]
         return lines + [("warning", f"! {notice}") for notice in self.notices]
 
-    def _parts(self) -> list["Check"]:
+    def _parts(self) -> list[Check]:
         return [Check(self.entry, index) for index in range(len(self.entry.throws))]
 
 

@@ -1,7 +1,6 @@
 """What a page posts, and what it is told when that is refused."""
 
 import re
-from typing import TypeVar
 from urllib.parse import parse_qsl
 
 import msgspec
@@ -11,7 +10,6 @@ from rollfor.errors import RollforError
 from rollfor.table.lines import safe
 
 LONGEST_TEXT = 2000
-S = TypeVar("S", bound=msgspec.Struct)
 
 
 class Refusal(RollforError):
@@ -45,7 +43,7 @@ class Form:
             raise Refusal(f'"{value[:40]}" is not a whole number.')
         return int(value)
 
-    def read(self, kind: type[S]) -> S:
+    def read[S: msgspec.Struct](self, kind: type[S]) -> S:
         info = type_info(kind)
         assert isinstance(info, StructType)
         given = {

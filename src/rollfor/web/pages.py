@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
@@ -21,7 +21,6 @@ from rollfor.web.room import GM
 Page = dict[str, dict[str, Markup]]
 """For each region, its pieces in order, by element id."""
 
-T = TypeVar("T")
 _MOST_KEPT = 5000
 
 templates = jinja2.Environment(
@@ -90,7 +89,7 @@ class Pages:
             for seat in seats
         }
 
-    def _keep(self, key: object, inputs: object, make: Callable[[], T]) -> T:
+    def _keep[T](self, key: object, inputs: object, make: Callable[[], T]) -> T:
         kept = self._kept.get(key)
         if kept is None or kept[0] != inputs:
             kept = self._kept[key] = inputs, make()

@@ -3,16 +3,13 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import accumulate
-from typing import TypeVar
 
 from rollfor.dice.arithmetic import Number
 from rollfor.dice.exact.weights import Odds, mapped, multiply_steps, power, slot_bytes, unpack
 from rollfor.dice.operations import Operation
 
-Value = TypeVar("Value", bound=Number)
 
-
-def surviving(operation: Operation, hand: tuple[Value, ...]) -> tuple[Value, ...]:
+def surviving[Value: Number](operation: Operation, hand: tuple[Value, ...]) -> tuple[Value, ...]:
     """What a keep or a drop leaves of values in ascending order."""
     if operation.by_value:
         return tuple([hand[place] for place in operation.survivors(hand)])

@@ -21,7 +21,7 @@ def config_path() -> Path:
     return (folder or Path.home() / ".config") / "rollfor" / "config.toml"
 
 
-def configured() -> "LanguageModel | None":
+def configured() -> LanguageModel | None:
     """The model that the environment or the user's config file names, if either does."""
     if not os.environ.get("ROLLFOR_LLM_URL") and not os.access(config_path(), os.F_OK):
         return None

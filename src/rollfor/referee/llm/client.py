@@ -3,7 +3,7 @@
 import re
 import threading
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any
 
 import httpx2
 import msgspec
@@ -19,8 +19,6 @@ _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _SHORTEST_SECRET = 8
 _FENCED = re.compile(r"```(?:json)?(.*)```", re.DOTALL)
 
-Reply = TypeVar("Reply", bound=msgspec.Struct)
-
 
 class _Message(msgspec.Struct):
     content: str
@@ -34,7 +32,9 @@ class _Completion(msgspec.Struct):
     choices: list[_Choice]
 
 
-def ask(settings: Settings, instructions: str, facts: dict[str, Any], shape: type[Reply]) -> Reply:
+def ask[Reply: msgspec.Struct](
+    settings: Settings, instructions: str, facts: dict[str, Any], shape: type[Reply]
+) -> Reply:
     """Users' text travels only in `facts`, as JSON, and never in the instructions."""
     schema = msgspec.json.schema(shape)["$defs"][shape.__name__]
     request = {
@@ -55,7 +55,7 @@ def ask(settings: Settings, instructions: str, facts: dict[str, Any], shape: typ
         raise failure(settings, _refusal(status, body))
     try:
         content = msgspec.json.decode(body, type=_Completion).choices[0].message.content.strip()
-    except (ValueError, IndexError, RecursionError):
+    except ValueError, IndexError, RecursionError:
         raise failure(settings, "sent no chat completion") from None
     fenced = _FENCED.fullmatch(content)
     try:
@@ -84,7 +84,7 @@ def _post_in_time(settings: Settings, request: dict[str, Any]) -> tuple[int, byt
         with httpx2.Client(timeout=settings.timeout, follow_redirects=False, trust_env=proxied) as client:
             threading.Thread(target=work, args=[client], daemon=True).start()
             return answer.result(settings.timeout)
-    except (TimeoutError, httpx2.TimeoutException):
+    except TimeoutError, httpx2.TimeoutException:
         raise failure(settings, f"gave no answer in {settings.timeout:g} s") from None
     except (httpx2.HTTPError, httpx2.InvalidURL, OSError, ValueError, ImportError) as error:
         raise failure(settings, f"could not be reached ({type(error).__name__})") from None

@@ -35,7 +35,7 @@ class Place(Struct, frozen=True):
         """Whether a list here may be what a class offers, not what the player took."""
         return bool(re.search("choice|classskills", squash(self.key)))
 
-    def below(self, key: str) -> "Place":
+    def below(self, key: str) -> Place:
         word = squash(key)
         rank = self.rank
         if "half" in word:
