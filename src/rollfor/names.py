@@ -1,14 +1,14 @@
 """Matching names as people type them: in any case, with any punctuation, by a unique prefix."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from rollfor.errors import RollforError
 
-_DROPPED = re.compile("['’‘`´\u0300-\u036f]")
-_SEPARATORS = re.compile(r"[\s!-/:-@\[-_{-~\u200b-\u2015\ufeff]+")
+_SEPARATORS = [*map(ord, '!"#$%&()*+,-./:;<=>?@[\\]^_{|}~\ufeff'), *range(0x200B, 0x2016)]
+_DROPPED = [*map(ord, "'’‘`´"), *range(0x300, 0x370)]  # apostrophes and accents
+_FOLDED = dict.fromkeys(_SEPARATORS, " ") | dict.fromkeys(_DROPPED, "")
 _MOST_LISTED = 40
 
 
@@ -17,7 +17,7 @@ def fold(text: str) -> str:
     """Lower-case words without accents or punctuation: "Thieves’_Tools" becomes "thieves tools"."""
     if not text.isascii():
         text = unicodedata.normalize("NFKD", text.replace("´", ""))
-    return _SEPARATORS.sub(" ", _DROPPED.sub("", text.casefold())).strip()
+    return " ".join(text.casefold().translate(_FOLDED).split())
 
 
 @lru_cache(maxsize=8192)

@@ -182,3 +182,10 @@ def test_a_result_that_cannot_be_printed_is_still_stored(keep):
         done = subprocess.run(command, cwd=keep.root, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, "can't be printed" in done.stderr) == (3, True)
     assert len(keep.table.log().entries) == 1
+
+
+def test_a_check_that_names_its_skill_loads_nothing_heavy(keep):
+    done = keep.run("check", "Kael", "stealth", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "sqlite3" in loaded
+    assert not loaded & {"numpy", "pydantic", "hashlib", "inspect", "rollfor.referee.offline"}

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command
+from rollfor.cli.options import Place, command, option
 from rollfor.errors import RollforError
 from rollfor.table.base import NoCampaignError
 
@@ -14,7 +14,7 @@ DEFAULT_PORT = 8720
 
 @command("mcp", "-C my-campaign mcp", "mcp --http --port 9000")
 @options.flag("--http", help="Serve streamable HTTP on 127.0.0.1, with a token, instead of stdio.")
-@click.option(
+@option(
     "--port",
     type=click.IntRange(0, 65535),
     metavar="N",

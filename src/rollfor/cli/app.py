@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from rollfor.cli import output
-from rollfor.cli.options import Place, complete_campaign
+from rollfor.cli.options import Place, complete_campaign, help_option, option, printing_option
 from rollfor.errors import RollforError
 
 # Each command's module is imported only when the command runs.
@@ -49,26 +49,34 @@ class _Commands(click.Group):
         return super().resolve_command(ctx, args)
 
 
+def _version(_: click.Context) -> str:
+    from importlib.metadata import version
+
+    return f"rollfor {version('rollfor')}"
+
+
 @click.group(
     cls=_Commands,
+    add_help_option=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     epilog='\b\nExample:\n  rollfor check Kael "I sneak past the dozing guard" --sample',
 )
-@click.option(
+@option(
     "-C",
     "folder",
     type=click.Path(path_type=Path),
     metavar="DIR",
     help="The campaign folder. [default: the nearest one upward]",
 )
-@click.option(
+@option(
     "--campaign",
     metavar="NAME",
     shell_complete=complete_campaign,
     help="Which campaign, if the folder has several.",
 )
-@click.option("--json", "as_json", is_flag=True, hidden=True)
-@click.version_option(package_name="rollfor")
+@option("--json", "as_json", is_flag=True, hidden=True)
+@printing_option("--version", text=_version, help="Show the version.")
+@help_option
 @click.pass_context
 def cli(ctx: click.Context, folder: Path | None, campaign: str | None, as_json: bool) -> None:
     """A referee for tabletop skill checks: real dice, every modifier, and the books kept."""

@@ -9,7 +9,7 @@ import click
 
 from rollfor import dice
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command
+from rollfor.cli.options import Place, command, option
 from rollfor.errors import RollforError
 from rollfor.table.base import NoCampaignError
 from rollfor.table.keeping import roll_unstored
@@ -74,10 +74,8 @@ def roll_command(place: Place, expressions: tuple[str, ...], **given: Any) -> No
 @options.flag("--party", help="With WHAT alone: who should try.")
 @options.flag("--group", help="With WHAT alone: the odds of a group check.")
 @options.who_option
-@click.option("--want", metavar="CHANCE", help="Find the DC that leaves this chance, such as 65%.")
-@click.option(
-    "--svg", type=click.Path(path_type=Path), metavar="FILE", help="Also draw the chart in this file."
-)
+@option("--want", metavar="CHANCE", help="Find the DC that leaves this chance, such as 65%.")
+@option("--svg", type=click.Path(path_type=Path), metavar="FILE", help="Also draw the chart in this file.")
 @options.together(options.opponent_options, options.check_options, options.sample_options)
 def odds_command(
     place: Place,

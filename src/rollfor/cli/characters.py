@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command, repeated
+from rollfor.cli.options import Place, command, option, repeated
 from rollfor.errors import RollforError
 from rollfor.table import Table
 from rollfor.table.base import NoCampaignError
@@ -16,7 +16,7 @@ from rollfor.table.rulebook import load_ruleset
 
 @command("init", "init my-campaign --sample", "init --rules whirlwind")
 @click.argument("folder", metavar="[DIR]", type=click.Path(path_type=Path), default=".")
-@click.option(
+@option(
     "--rules", metavar="R", default="5e", show_default=True, help="5e, 5e-2024, whirlwind or a TOML file."
 )
 @options.flag("--sample", help="Start with the built-in party.")
@@ -53,18 +53,18 @@ def _scores(text: str | None) -> list[str] | dict[str, str]:
     "new Pip --scores Dexterity=3 --background Sailor --proficiency-bonus 2 --adventure-points 3",
 )
 @click.argument("name")
-@click.option("--scores", metavar="LIST", help="In the rules' order, or as STR=15,DEX=14. [default: average]")
-@click.option("--level", type=int, metavar="N", help="The character's level.")
-@click.option("--race", metavar="TEXT", help="The race or species.")
-@click.option("--hp", type=int, metavar="N", help="Hit points.")
-@click.option("--skill", "skills", metavar="SKILL", multiple=True, help="A proficient skill.")
+@option("--scores", metavar="LIST", help="In the rules' order, or as STR=15,DEX=14. [default: average]")
+@option("--level", type=int, metavar="N", help="The character's level.")
+@option("--race", metavar="TEXT", help="The race or species.")
+@option("--hp", type=int, metavar="N", help="Hit points.")
+@option("--skill", "skills", metavar="SKILL", multiple=True, help="A proficient skill.")
 @repeated("--expertise", "SKILL", "A skill with expertise.")
-@click.option("--save", "saves", metavar="A", multiple=True, help="A proficient saving throw.")
-@click.option("--tool", "tools", metavar="T", multiple=True, help="A proficient tool.")
-@click.option("--feature", "features", metavar="F", multiple=True, help="A feature, such as Reliable Talent.")
-@click.option("--background", "backgrounds", metavar="B", multiple=True, help="A background.")
-@click.option("--proficiency-bonus", type=int, metavar="N", help="[default: by level]")
-@click.option("--adventure-points", type=int, metavar="N", help="Adventure points.")
+@option("--save", "saves", metavar="A", multiple=True, help="A proficient saving throw.")
+@option("--tool", "tools", metavar="T", multiple=True, help="A proficient tool.")
+@option("--feature", "features", metavar="F", multiple=True, help="A feature, such as Reliable Talent.")
+@option("--background", "backgrounds", metavar="B", multiple=True, help="A background.")
+@option("--proficiency-bonus", type=int, metavar="N", help="[default: by level]")
+@option("--adventure-points", type=int, metavar="N", help="Adventure points.")
 @options.flag("--npc", help="An opponent, kept in npcs/.")
 def new_command(place: Place, name: str, scores: str | None, **given: Any) -> None:
     """Create a character."""
@@ -102,16 +102,14 @@ def sheet_command(place: Place, who: str | None) -> None:
 @repeated("--remove-condition", "C", "End a condition.", shell_complete=options.complete_effect)
 @repeated("--add-effect", "E", 'Such as "Bardic Inspiration (d8)".', shell_complete=options.complete_effect)
 @repeated("--remove-effect", "E", "End an effect.", shell_complete=options.complete_effect)
-@click.option(
-    "--for", "lasts", metavar="TIME", help="How long what is added lasts. [default: as the rules say]"
-)
-@click.option("--hp", metavar="N", help="Hit points: 20 sets them, -5 or +5 changes them.")
-@click.option("--xp", metavar="N", help="XP, set or changed likewise.")
-@click.option("--adventure-points", metavar="N", help="Adventure points, likewise.")
-@click.option(
+@option("--for", "lasts", metavar="TIME", help="How long what is added lasts. [default: as the rules say]")
+@option("--hp", metavar="N", help="Hit points: 20 sets them, -5 or +5 changes them.")
+@option("--xp", metavar="N", help="XP, set or changed likewise.")
+@option("--adventure-points", metavar="N", help="Adventure points, likewise.")
+@option(
     "--inspiration", type=bool, is_flag=False, flag_value="yes", metavar="[yes|no]", help="Give or take it."
 )
-@click.option("--armor", metavar="NAME", help="The armor worn, or none.")
+@option("--armor", metavar="NAME", help="The armor worn, or none.")
 @options.key_option
 def set_command(place: Place, who: str, **given: Any) -> None:
     """Change a character's conditions, effects, hit points and the like."""

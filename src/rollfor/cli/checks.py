@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command
+from rollfor.cli.options import Place, command, option
 from rollfor.table import Table
 from rollfor.table.lines import Line, percent
 from rollfor.table.results import Check, Contest, Group, Test
@@ -63,8 +63,8 @@ def group_command(place: Place, what: tuple[str, ...], **given: Any) -> None:
 @command("spend", "spend Wren", "spend Kael bardic-inspiration")
 @options.who_argument
 @click.argument("resource", nargs=-1)
-@click.option("--die", type=int, metavar="N", help="Which die to throw again, from 1. [default: the lowest]")
-@click.option("--entry", type=int, metavar="ID", help="Only this check; secret rolls since are passed over.")
+@option("--die", type=int, metavar="N", help="Which die to throw again, from 1. [default: the lowest]")
+@option("--entry", type=int, metavar="ID", help="Only this check; secret rolls since are passed over.")
 @options.together(options.dice_option, options.key_option)
 def spend_command(place: Place, who: str, resource: tuple[str, ...], **given: Any) -> None:
     """Spend something on a character's last, failed check."""
@@ -73,12 +73,12 @@ def spend_command(place: Place, who: str, resource: tuple[str, ...], **given: An
 
 @command("apply", "apply", 'apply 12 --damage 1d6 --condition prone --note "fell from the wall"')
 @click.argument("entry", metavar="[ID]", type=int, required=False)
-@click.option("--damage", metavar="DICE", help="Damage, such as 1d6 or 4.")
-@click.option("--condition", metavar="C", shell_complete=options.complete_effect, help="A condition gained.")
-@click.option("--effect", metavar="E", shell_complete=options.complete_effect, help="An effect gained.")
-@click.option("--note", metavar="TEXT", help="What happened, for the session log.")
-@click.option("--takes", metavar="TIME", help="Time lost.")
-@click.option("--for", "lasts", metavar="TIME", help="How long the condition or effect lasts.")
+@option("--damage", metavar="DICE", help="Damage, such as 1d6 or 4.")
+@option("--condition", metavar="C", shell_complete=options.complete_effect, help="A condition gained.")
+@option("--effect", metavar="E", shell_complete=options.complete_effect, help="An effect gained.")
+@option("--note", metavar="TEXT", help="What happened, for the session log.")
+@option("--takes", metavar="TIME", help="Time lost.")
+@option("--for", "lasts", metavar="TIME", help="How long the condition or effect lasts.")
 @options.repeated("--who", "NAME", "Whom it befalls. [default: whoever failed]")
 @options.together(options.dice_option, options.key_option)
 def apply_command(place: Place, entry: int | None, **given: Any) -> None:

@@ -3,7 +3,7 @@
 import click
 
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command
+from rollfor.cli.options import Place, command, option
 from rollfor.errors import RollforError
 from rollfor.table.keeping import LOG_LIMIT
 
@@ -12,15 +12,13 @@ MISMATCH = 1
 
 @command("log", "log --who Kael", "log 12", "log --all --csv", "log --stats")
 @click.argument("which", metavar="[ID|WHO]", required=False, shell_complete=options.complete_who)
-@click.option(
-    "--who", "--character", metavar="NAME", shell_complete=options.complete_who, help="One character's."
-)
-@click.option(
+@option("--who", "--character", metavar="NAME", shell_complete=options.complete_who, help="One character's.")
+@option(
     "--limit", "-n", type=int, metavar="N", help=f"The latest N. [default: {LOG_LIMIT}; all in an export]"
 )
 @options.flag("--all", "everything", help="Every entry.")
 @options.flag("--players", help="Only what players may see.")
-@click.option("--format", "form", type=click.Choice(["text", "markdown", "csv"]), help="The form to print.")
+@option("--format", "form", type=click.Choice(["text", "markdown", "csv"]), help="The form to print.")
 @options.flag("--markdown", help="The same as --format markdown.")
 @options.flag("--csv", help="The same as --format csv.")
 @options.flag("--stats", help="Each player's dice against what fair ones would give.")
@@ -78,7 +76,7 @@ def reveal_command(place: Place, entry: int) -> None:
 
 
 @command("verify", "verify")
-@click.option("--head", metavar="HASH", help="A last hash noted earlier, which must still be in the chain.")
+@option("--head", metavar="HASH", help="A last hash noted earlier, which must still be in the chain.")
 def verify_command(place: Place, head: str | None) -> int:
     """Check the ledger's hash chain, and recompute every entry. Exits with 1 on a mismatch."""
     verification = place.table().verify(head=head, progress=output.progress("Verifying event"))

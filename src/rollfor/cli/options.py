@@ -48,13 +48,37 @@ class Place:
         output.show(result, self.as_json)
 
 
+class _Option(click.Option):
+    def __init__(self, *names: Any, help: str | None = None, **settings: Any) -> None:
+        super().__init__(*names, **settings)
+        self.help = help  # click would import `inspect` to tidy it
+
+
+def option(*names: str, **settings: Any) -> Decorator:
+    return click.option(*names, cls=_Option, **settings)
+
+
+def printing_option(*names: str, text: Callable[[click.Context], str], help: str) -> Decorator:
+    """As click's own --help and --version, which load `inspect` and `locale` for every command."""
+
+    def show(ctx: click.Context, _: click.Parameter, given: bool) -> None:
+        if given and not ctx.resilient_parsing:
+            output.print_text(f"{text(ctx)}\n")
+            ctx.exit()
+
+    return option(*names, is_flag=True, is_eager=True, expose_value=False, callback=show, help=help)
+
+
+help_option = printing_option("-h", "--help", text=click.Context.get_help, help="Show this help.")
+
+
 def _remember(ctx: click.Context, parameter: click.Parameter, value: object) -> None:
     if value and ctx.obj:
         setattr(ctx.obj, parameter.name or "", value)
 
 
 def _kept_on_place(*names: str, **settings: Any) -> Decorator:
-    return click.option(*names, expose_value=False, callback=_remember, **settings)
+    return option(*names, expose_value=False, callback=_remember, **settings)
 
 
 def together[F: Callable[..., Any]](*decorators: Decorator) -> Callable[[F], F]:
@@ -75,8 +99,9 @@ def command(
         epilog = (
             "\b\nExample" + "s" * (len(examples) > 1) + ":" + "".join(f"\n  rollfor {it}" for it in examples)
         )
-        made = click.command(name, cls, epilog=epilog)(click.pass_obj(function))
+        made = click.command(name, cls, epilog=epilog, add_help_option=False)(click.pass_obj(function))
         _kept_on_place("--json", "as_json", is_flag=True, help="Print JSON.")(made)
+        help_option(made)
         return made
 
     return decorate
@@ -113,20 +138,20 @@ complete_effect = _completer(lambda table: list(table.rules().ruleset.effects))
 
 
 def flag(*names: str, help: str) -> Decorator:
-    return click.option(*names, is_flag=True, help=help)
+    return option(*names, is_flag=True, help=help)
 
 
 def repeated(name: str, metavar: str, help: str, **settings: Any) -> Decorator:
-    return click.option(name, metavar=metavar, multiple=True, help=help, **settings)
+    return option(name, metavar=metavar, multiple=True, help=help, **settings)
 
 
 who_argument = click.argument("who", shell_complete=complete_who)
 what_argument = click.argument("what", nargs=-1, required=True, shell_complete=complete_what)
 who_option = repeated("--who", "NAME", "Only this member; may be repeated.", shell_complete=complete_who)
-dice_option = click.option(
+dice_option = option(
     "--dice", metavar="FACES", help="Faces thrown by hand, such as 14,3. Marked so for ever."
 )
-key_option = click.option("--key", metavar="K", help="The same request with the same key is done once.")
+key_option = option("--key", metavar="K", help="The same request with the same key is done once.")
 secret_option = flag("--secret", help="Players see nothing until `reveal`.")
 
 sample_options = together(
@@ -135,7 +160,7 @@ sample_options = together(
 )
 
 check_options = together(
-    click.option("--dc", metavar="DC", shell_complete=complete_dc, help="A number, or a word such as hard."),
+    option("--dc", metavar="DC", shell_complete=complete_dc, help="A number, or a word such as hard."),
     flag("--adv", "--advantage", "advantage", help="Advantage."),
     flag("--dis", "--disadvantage", "disadvantage", help="Disadvantage."),
     repeated("--because", "TEXT", "The reason for --adv or --dis, or else for --dc."),
@@ -144,19 +169,19 @@ check_options = together(
     repeated("--hindered-by", "NAME", "Someone who works against it."),
     repeated("--background", "B", "Accept that this background is relevant."),
     flag("--no-background", help="No background is relevant."),
-    click.option(
+    option(
         "--as", "as_skill", metavar="SKILL", shell_complete=complete_what, help="With words: the GM's choice."
     ),
-    click.option("--scene", metavar="TEXT", help="What the GM knows; it outranks the player's words."),
+    option("--scene", metavar="TEXT", help="What the GM knows; it outranks the player's words."),
     flag("--yes", "-y", help="Accept the background and XP that the referee proposes."),
-    click.option("--ability", metavar="A", help="Use another ability."),
-    click.option("--tool", metavar="T", help="A tool beside the skill."),
+    option("--ability", metavar="A", help="Use another ability."),
+    option("--tool", metavar="T", help="A tool beside the skill."),
     repeated("--bonus", "DICE", "A bonus, such as 2 or 1d4."),
     flag("--passive", help="Use the passive score; no dice."),
     repeated("--use", "NAME", "Switch a situational effect on.", shell_complete=complete_effect),
     repeated("--ignore", "NAME", "Switch an automatic effect off.", shell_complete=complete_effect),
     flag("--significant", help="It earns XP."),
-    click.option("--takes", metavar="TIME", help="How long it takes, such as 10m or 2h."),
+    option("--takes", metavar="TIME", help="How long it takes, such as 10m or 2h."),
 )
 
 rolling_options = together(
@@ -167,12 +192,10 @@ rolling_options = together(
 )
 
 opponent_options = together(
-    click.option(
-        "--their-mod", type=int, metavar="N", help="The opponent's whole modifier; any name will do."
-    ),
+    option("--their-mod", type=int, metavar="N", help="The opponent's whole modifier; any name will do."),
     flag("--their-adv", help="The opponent has advantage."),
     flag("--their-dis", help="The opponent has disadvantage."),
     flag("--their-passive", help="Against the opponent's passive score."),
-    click.option("--count", type=int, metavar="N", help="This many such opponents; all must be beaten."),
+    option("--count", type=int, metavar="N", help="This many such opponents; all must be beaten."),
     repeated("--also", "NAME", "One more opponent."),
 )

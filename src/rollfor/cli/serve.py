@@ -3,7 +3,7 @@
 import click
 
 from rollfor.cli import options, output
-from rollfor.cli.options import Place, command
+from rollfor.cli.options import Place, command, option
 from rollfor.errors import RollforError
 from rollfor.table.lines import Line
 
@@ -12,14 +12,14 @@ PORT = 8020
 
 @command("serve", "serve", "serve --lan", "serve --sample --rules whirlwind", "serve --port 0 --json")
 @options.flag("--lan", help="Let phones on this network join, and show a QR code for each seat.")
-@click.option(
+@option(
     "--port",
     type=click.IntRange(0, 65535),
     default=PORT,
     metavar="N",
     help=f"The port; 0 takes a free one. [default: {PORT}]",
 )
-@click.option("--address", metavar="HOST", help="With --lan: this computer's name or address in the links.")
+@option("--address", metavar="HOST", help="With --lan: this computer's name or address in the links.")
 @options.flag("--new-links", help="Revoke every link, and make new ones.")
 @options.sample_options
 def serve_command(place: Place, lan: bool, port: int, address: str | None, new_links: bool) -> None:
