@@ -148,7 +148,7 @@ def test_a_check_that_names_its_skill_loads_no_heavy_library(keep):
     modules = set(re.findall(r"\| +([\w.]+)$", loaded, re.MULTILINE))
     assert "rollfor.table" in modules
     heavy = {"numpy", "pydantic", "mcp", "starlette", "httpx2", "yaml", "pypdf", "rollfor.referee.offline"}
-    assert not modules & heavy
+    assert not modules & {*heavy, "hashlib", "inspect"}
 
 
 def test_the_suggested_spend_runs_as_printed_from_elsewhere_and_past_a_secret_roll(keep, tmp_path):
@@ -182,10 +182,3 @@ def test_a_result_that_cannot_be_printed_is_still_stored(keep):
         done = subprocess.run(command, cwd=keep.root, stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, "can't be printed" in done.stderr) == (3, True)
     assert len(keep.table.log().entries) == 1
-
-
-def test_a_check_that_names_its_skill_loads_nothing_heavy(keep):
-    done = keep.run("check", "Kael", "stealth", env={"PYTHONPROFILEIMPORTTIME": "1"})
-    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert "sqlite3" in loaded
-    assert not loaded & {"numpy", "pydantic", "hashlib", "inspect", "rollfor.referee.offline"}

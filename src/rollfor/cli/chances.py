@@ -53,7 +53,7 @@ def roll_command(place: Place, expressions: tuple[str, ...], **given: Any) -> No
             raise
         place.show(roll_unstored(_expressions(expressions), given["dice"]))
     else:
-        place.show(table.roll(*_expressions(expressions), **given))
+        place.show(output.while_showing("Rolling", lambda: table.roll(*_expressions(expressions), **given)))
 
 
 @command(
