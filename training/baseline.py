@@ -32,11 +32,11 @@ def main() -> None:
         TfidfVectorizer(ngram_range=(1, 2), sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5), sublinear_tf=True, min_df=2),
     )
-    by_grams = make_pipeline(grams, LogisticRegression(C=10, max_iter=500)).fit(texts, labels)
+    by_grams = make_pipeline(grams, LogisticRegression(alpha=0.1, max_iter=500)).fit(texts, labels)
     words = TfidfVectorizer().fit(texts)
     (vectors,) = Network(["unused"]).predict(list(words.get_feature_names_out()), "whole")
     mean_vector = FunctionTransformer(lambda texts: words.transform(texts) @ vectors.numpy())
-    by_words = make_pipeline(mean_vector, Normalizer(), LogisticRegression(C=10, max_iter=500))
+    by_words = make_pipeline(mean_vector, Normalizer(), LogisticRegression(alpha=0.1, max_iter=500))
     by_words.fit(texts, labels)
 
     for path in paths:

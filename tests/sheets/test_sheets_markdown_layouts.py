@@ -7,6 +7,8 @@ from sheet_examples import (
     totals,
 )
 
+from rollfor import RollforError
+
 ACROSS = "STR | DEX | CON | INT | WIS | CHA"
 SCORE_LAYOUTS = [
     each_score("{score} {key}", ", "),
@@ -206,3 +208,16 @@ def test_skills_are_found_in_any_layout(tmp_path, layout):
     assert totals(imported) == TOTALS
     assert imported.sheet["skills"] == RANKS
     assert imported.warnings == []
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        table("Skill | Mod | Prof", "| Stealth | +3 | +6 |\n| Perception | +1 | +3 |"),
+        "- Stealth +3 (+6 prof)\n- Perception +1 (+3 prof)",
+        table("Skill | Bonus", "| Stealth | +3 |\n| Perception | +3 |\n| Arcana | +3 |"),
+    ],
+)
+def test_numbers_that_are_only_a_part_of_each_total_are_refused(tmp_path, layout):
+    with pytest.raises(RollforError, match="may not be totals"):
+        read(tmp_path, f"{HEAD}{SCORES}## Skills\n\n{layout}\n")

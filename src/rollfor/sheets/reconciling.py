@@ -49,6 +49,7 @@ def reconcile(draft: Draft, words: Vocabulary) -> None:
     _agree_on_possessions(draft, words)
     ladder = _ladder(draft, [*draft.totals, *draft.ranks], words)
     if not draft.exhaustive:
+        _refuse_parts_of_totals(draft, ladder, words)
         _infer_ranks(draft, ladder)
     for target, rank in draft.ranks.items():
         if rank == HALF and ladder[target][HALF] == ladder[target][UNTRAINED]:
@@ -107,6 +108,22 @@ def _drop_false_totals(draft: Draft, words: Vocabulary) -> None:
         return
     draft.totals = {target: total for target, total in draft.totals.items() if target not in skills}
     draft.warnings.append(f"Every skill's {what}, so the totals were worked out from the proficiencies.")
+
+
+def _refuse_parts_of_totals(draft: Draft, ladder: Ladder, words: Vocabulary) -> None:
+    """One odd total is a slip or a bonus. When all are odd in the same way, they may be no totals at all."""
+    numbers = {skill: number for skill, number in draft.totals.items() if skill in words.skills}
+    trained = [skill for skill in numbers if draft.ranks.get(skill, UNTRAINED) >= PROFICIENT]
+    steps = {ladder[skill][PROFICIENT] - ladder[skill][UNTRAINED] for skill in numbers}
+    if len(trained) > 1 and all(
+        numbers[it] == ladder[it][UNTRAINED] < ladder[it][PROFICIENT] for it in trained
+    ):
+        part = "each ability's modifier"
+    elif set(numbers.values()) == steps and len(numbers) - _fitting(numbers, draft, ladder) > 1:
+        part = "the proficiency bonus"
+    else:
+        return
+    raise RollforError(f"Its skills' numbers are only {part}, and may not be totals. Write each whole total.")
 
 
 def _fitting(numbers: dict[str, int], draft: Draft, ladder: Ladder) -> int:
