@@ -1,7 +1,6 @@
 """The `rollfor` command: its global options, its list of commands, and how errors leave it."""
 
 import gc
-from contextlib import ExitStack
 from importlib import import_module
 from pathlib import Path
 
@@ -80,7 +79,7 @@ def _version(_: click.Context) -> str:
 @click.pass_context
 def cli(ctx: click.Context, folder: Path | None, campaign: str | None, as_json: bool) -> None:
     """A referee for tabletop skill checks: real dice, every modifier, and the books kept."""
-    ctx.obj = Place(folder, campaign, as_json, ctx.with_resource(ExitStack()))
+    ctx.obj = Place(folder, campaign, as_json, ctx.call_on_close)
 
 
 def run(arguments: list[str]) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,18 +19,23 @@ class Place:
     """The global options, and the table that they lead to."""
 
     def __init__(
-        self, folder: Path | None, campaign: str | None, as_json: bool, resources: ExitStack
+        self,
+        folder: Path | None,
+        campaign: str | None,
+        as_json: bool,
+        on_close: Callable[[Callable[[], None]], object],
     ) -> None:
         self.folder, self.campaign, self.as_json = folder, campaign, as_json
         self.sample = False
         self.sample_rules: str | None = None
-        self._resources = resources
+        self._on_close = on_close
 
     def table(self, who: str | None = None) -> Table:
         if self.sample_rules and not self.sample:
             raise RollforError('--rules goes with --sample. A campaign\'s rules are the "rules" in its file.')
         table = Table.sample(who, self.sample_rules) if self.sample else Table(self.folder, self.campaign)
-        return self._resources.enter_context(table)
+        self._on_close(table.close)
+        return table
 
     @property
     def interactive(self) -> bool:

@@ -46,7 +46,7 @@ class Table(Playing, Keeping):
 
         scratch = TemporaryDirectory(prefix="rollfor-")
         table = cls.init(scratch.name, rules or sample_rules(who), sample=True, source=source)
-        table._on_close.enter_context(scratch)
+        table._on_close.callback(scratch.cleanup)
         return table
 
     def sheet(self, who: str) -> SheetView:
