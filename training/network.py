@@ -52,10 +52,8 @@ class Network(nn.Module):
         encoded = [encode(split_words(text), self.vocabulary, MOST_PIECES) for text in texts]
         ids, positions, text_of, places = _packed([pieces for pieces, _ in encoded])
         apart = (text_of[:, None, :, None] != text_of[:, None, None, :]) * -1e4
-        with torch.autocast("cpu"):
-            states = self.body.embeddings(input_ids=ids, position_ids=positions)
-            states = self.body.encoder(states, attention_mask=apart)[0]
-        states = states.float().flatten(0, 1)[places]
+        states = self.body.embeddings(input_ids=ids, position_ids=positions)
+        states = self.body.encoder(states, attention_mask=apart)[0].flatten(0, 1)[places]
         sums = torch.zeros(len(texts), states.shape[1]).index_add(0, text_of.flatten()[places], states)
         whole = nn.functional.normalize(sums)
         outputs = {name: head(whole * HEAD_GAIN) for name, head in self.heads.items()}
