@@ -1,11 +1,14 @@
 """The built package works away from the checkout."""
 
+import inspect
 import subprocess
 import sys
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+
+from rollfor import Table
 
 ROOT = Path(__file__).parents[2]
 
@@ -33,3 +36,9 @@ def test_the_wheel_rules_on_words_and_rolls(keep, unpacked):
     done = keep.run(*arguments, env={"PYTHONPATH": str(unpacked), "PYTHONVERBOSE": "1"})
     assert "Total: 21" in done.stdout
     assert str(unpacked / "rollfor") in done.stderr and str(ROOT / "src/rollfor") not in done.stderr
+
+
+def test_every_method_of_a_table_has_a_signature_that_tools_can_read():
+    methods = inspect.getmembers(Table, inspect.isfunction)
+    signatures = {name: inspect.signature(method) for name, method in methods}
+    assert list(signatures["sheet"].parameters) == ["self", "who"]

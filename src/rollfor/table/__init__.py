@@ -1,5 +1,7 @@
 """`Table`: each operation on a campaign, once. Every front end calls it."""
 
+from __future__ import annotations  # else inspect.signature trips on the types that are imported late
+
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, Unpack
 

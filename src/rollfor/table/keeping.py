@@ -1,5 +1,7 @@
 """The operations that keep the books: sheets, the clock, consequences and the ledger."""
 
+from __future__ import annotations  # else inspect.signature trips on the types that are imported late
+
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING, Unpack, cast

@@ -1,5 +1,7 @@
 """The operations that rule on, weigh and roll checks."""
 
+from __future__ import annotations  # else inspect.signature trips on the types that are imported late
+
 import os
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypedDict, Unpack, cast
