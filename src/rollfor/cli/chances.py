@@ -1,6 +1,7 @@
 """Commands for exact odds and for any dice."""
 
 import re
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -46,14 +47,14 @@ def _expressions(arguments: tuple[str, ...]) -> list[str]:
 @options.together(options.dice_option, options.secret_option, options.key_option, options.sample_options)
 def roll_command(place: Place, expressions: tuple[str, ...], **given: Any) -> None:
     """Roll any dice. Inside a campaign, the roll goes in the ledger."""
+    joined = _expressions(expressions)
     try:
-        table = place.table()
+        throw = partial(place.table().roll, *joined, **given)
     except NoCampaignError:
         if given["key"] or given["secret"]:
             raise
-        place.show(roll_unstored(_expressions(expressions), given["dice"]))
-    else:
-        place.show(output.while_showing("Rolling", lambda: table.roll(*_expressions(expressions), **given)))
+        throw = partial(roll_unstored, joined, given["dice"])
+    place.show(output.while_showing("Rolling", throw))
 
 
 @command(

@@ -30,8 +30,12 @@ def throw(plan: Plan, source: Source) -> Outcome:
     dice, rerolled = throw_dice(plan, source)
     added: tuple[Modifier, ...] = ()
     for bonus in plan.bonus_dice:
-        added += (Modifier(f"{bonus.source} ({bonus.dice})", rollfor.dice.roll(bonus.dice, source).total),)
+        added += (_bonus_thrown(bonus.source, bonus.dice, source),)
     return _settle(plan, dice, added, rerolled)
+
+
+def _bonus_thrown(label: str, dice: str, source: Source) -> Modifier:
+    return Modifier(f"{label} ({dice})", rollfor.dice.roll(dice, source).total)
 
 
 def throw_dice(plan: Plan, source: Source) -> tuple[list[int], tuple[Rerolled, ...]]:
@@ -137,9 +141,5 @@ def amend(plan: Plan, outcome: Outcome, spend: Spend, source: Source, die: int |
     if spend.bonus:
         added += (Modifier(spend.label, spend.bonus),)
     if spend.bonus_dice:
-        added += (
-            Modifier(
-                f"{spend.label} ({spend.bonus_dice})", rollfor.dice.roll(spend.bonus_dice, source).total
-            ),
-        )
+        added += (_bonus_thrown(spend.label, spend.bonus_dice, source),)
     return _settle(plan, dice, added, outcome.rerolled + rerolled)
