@@ -64,7 +64,7 @@ def option(*names: str, **settings: Any) -> Decorator:
 
 
 def printing_option(*names: str, text: Callable[[click.Context], str], help: str) -> Decorator:
-    """As click's own --help and --version, which load `inspect` and `locale` for every command."""
+    """As click's own --help and --version, which would load `inspect` for every command."""
 
     def show(ctx: click.Context, _: click.Parameter, given: bool) -> None:
         if given and not ctx.resilient_parsing:
